@@ -1,0 +1,1 @@
+"""Joins games, matrix, search and tree: time, threads, checkpoints and clusters."""

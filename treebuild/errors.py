@@ -1,0 +1,29 @@
+"""The errors that treebuild raises on purpose. Each message is a sentence for the user."""
+
+
+class TreebuildError(Exception):
+    """Base of every deliberate error; `exit_status` is what the command line returns."""
+
+    exit_status = 2
+
+
+class InputError(TreebuildError, ValueError):
+    """An option, file, guess or reply cannot be used."""
+
+
+class VerificationError(TreebuildError):
+    """A tree breaks the rules, or a claim in it is false."""
+
+    exit_status = 1
+
+
+class ImpossibleError(TreebuildError):
+    """It is proven that no tree fits the options."""
+
+    exit_status = 1
+
+
+class OutOfTimeError(TreebuildError):
+    """Time ran out with no tree, and no proof that there is none."""
+
+    exit_status = 3

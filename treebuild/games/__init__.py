@@ -1,0 +1,1 @@
+"""Rules, replies, legal guesses and word lists, on the standard library alone."""

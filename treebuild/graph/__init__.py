@@ -1,0 +1,1 @@
+"""The networkx view of a tree, its pictures and its explorer."""

@@ -1,0 +1,1 @@
+"""Walking a tree, hosting and reviewing. Nothing here imports numba."""

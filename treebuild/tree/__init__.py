@@ -1,0 +1,1 @@
+"""The tree, its file, its text formats and its check. Nothing here imports numba."""

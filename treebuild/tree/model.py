@@ -1,0 +1,120 @@
+"""A strategy as a tree of guesses, with the options it was built under and what is proven."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN
+
+Objective = Literal["mean", "worst"]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A guess, and the node that follows each losing reply. A win ends the game."""
+
+    guess: str
+    branches: "dict[str, Node]" = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a tree minimizes, and the limits on it. Its bounds hold under these alone."""
+
+    minimize: Objective = "mean"
+    max_depth: int | None = None
+    opening: tuple[str, ...] = ()
+    first_from: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What a strategy costs. `total` is in the game's scaled weights."""
+
+    total: int
+    histogram: dict[int, int]
+
+    @property
+    def worst(self) -> int:
+        return max(self.histogram)
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    """A complete strategy for `game`.
+
+    No strategy under the same options has a worst case below `worst_bound`, or a total below
+    `total_bound` (in scaled weights). When the worst case is minimized, `total_bound` is for
+    trees no deeper than this one. `certificate` is empty, or a few secrets that on their own
+    need `certified_depth` guesses.
+    """
+
+    game: Game
+    options: Options
+    root: Node
+    figures: Figures
+    total_bound: int
+    worst_bound: int
+    certificate: tuple[str, ...] = ()
+    certified_depth: int = 0
+
+    def __repr__(self) -> str:
+        return f"<Tree {self.game.name}: total {self.total}, worst {self.worst}>"
+
+    @property
+    def total(self) -> int | float:
+        """The guesses summed over all secrets, by the weights as given."""
+        return self.game.unscaled(self.figures.total)
+
+    @property
+    def mean(self) -> float:
+        return self.figures.total / sum(self.game.weight_of.values())
+
+    @property
+    def worst(self) -> int:
+        return self.figures.worst
+
+    @property
+    def optimal(self) -> bool:
+        """Whether the minimized figure equals its proven bound."""
+        if self.options.minimize == "worst":
+            return self.worst == self.worst_bound
+        return self.figures.total == self.total_bound
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {
+            "game": self.game.name,
+            "minimize": self.options.minimize,
+            "secrets": len(self.game.secrets),
+            "total": self.total,
+            "mean": self.mean,
+            "worst": self.worst,
+            "first_guess": self.root.guess,
+            "total_bound": self.game.unscaled(self.total_bound),
+            "worst_bound": self.worst_bound,
+            "optimal": self.optimal,
+            "histogram": {str(n): count for n, count in sorted(self.figures.histogram.items())},
+        }
+
+
+def games_played(game: Game, root: Node) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each secret, with the guesses that a complete tree makes against it."""
+    stack: list[tuple[Node, list[str], tuple[str, ...]]] = [(root, list(game.secrets), ())]
+    while stack:
+        node, secrets, path = stack.pop()
+        path += (node.guess,)
+        for reply, part in game.split(secrets, node.guess).items():
+            if reply == WIN:
+                yield from ((secret, path) for secret in part)
+            else:
+                stack.append((node.branches[reply], part, path))
+
+
+def measure(game: Game, root: Node) -> Figures:
+    """The figures of a complete tree, by the plain rules."""
+    lengths = {secret: len(path) for secret, path in games_played(game, root)}
+    total = sum(game.weight_of[secret] * length for secret, length in lengths.items())
+    return Figures(total, dict(sorted(Counter(lengths.values()).items())))
