@@ -1,0 +1,120 @@
+"""Replies and positions as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN, History, Rules, Turn
+from treebuild.games.spelling import checked_guess
+from treebuild.text import printable
+
+_WINS = {"x", "win", "won"}
+# Orange and blue are the squares of Wordle's high-contrast mode.
+_MARKS = {"G": "g2🟩🟧", "Y": "y1🟨🟦", "B": "b0⬛⬜.-_"}
+_COLOUR_OF = {mark: colour for colour, marks in _MARKS.items() for mark in marks}
+_EMOJI_STYLE = "\ufe0f"
+_COUNT = "([0-9]{1,3})"
+_PEG_FORMS = (
+    f"{_COUNT}(?: ?, ?| ){_COUNT}",
+    f"{_COUNT} ?a ?{_COUNT} ?b",
+    f"{_COUNT} ?b ?{_COUNT} ?[wc]",  # black and white, or bulls and cows
+)
+
+
+def parse_reply(rules: Rules, text: str, guess: str) -> str:
+    """The reply to `guess` that `text` stands for, spelt as `Rules.reply` spells it.
+
+    A score that only the secret can get, such as `GGGGG` or `4,0`, is the win.
+    """
+    tidy = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    reply = WIN if tidy in _WINS else _READERS[rules.family](rules, tidy, guess)
+    if reply is None:
+        raise InputError(
+            f"'{printable(text.strip())}' is not a reply to '{printable(guess)}': "
+            f"give {reply_forms(rules, guess)}."
+        )
+    return reply
+
+
+def reply_forms(rules: Rules, guess: str) -> str:
+    """What a reply to `guess` looks like, as part of a sentence."""
+    size = len(guess)
+    if rules.family == "jotto":
+        form = f"the number of shared letters, from 0 to {_highest_score(rules, guess)}"
+    elif rules.family == "wordle":
+        form = f"G, Y or B for each of the {size} letters (or 2, 1, 0, or coloured squares)"
+    else:
+        form = f"the counts in the right and in a wrong place, like 1,0, at most {size} in all"
+    return f"{form}, or X for a win"
+
+
+def parse_position(
+    game: Game, text: str, remark: Callable[[str], None] | None = None
+) -> list[Turn]:
+    """The turns of a position such as `sport=2 spore=3`, whether or not a secret fits them.
+
+    `remark` is told of each guess that the lists lack.
+    """
+    history: list[Turn] = []
+    for typed_guess, typed_reply in _typed_turns(text):
+        guess = checked_guess(game, typed_guess, remark)
+        if is_won(history):
+            raise InputError(
+                f"'{history[-1].guess}' won the game, so '{printable(guess)}' cannot follow it."
+            )
+        history.append(Turn(guess, parse_reply(game.rules, typed_reply, guess)))
+    return history
+
+
+def format_position(history: History) -> str:
+    """The text that `parse_position` reads back as `history`."""
+    return " ".join(f"{guess}={reply}" for guess, reply in history)
+
+
+def is_won(history: History) -> bool:
+    return bool(history) and history[-1].reply == WIN
+
+
+def _typed_turns(text: str) -> list[tuple[str, str]]:
+    """Each guess with its reply. A reply may hold spaces and commas, so `=` marks the turns."""
+    before, *rest = re.split(r"(?<![^\s,;])([^\s,;=]+)\s*=", text)
+    replies = [reply.strip().rstrip(",;") for reply in rest[1::2]]
+    if before.strip() or not all(reply and "=" not in reply for reply in replies):
+        raise InputError(
+            f"'{printable(text.strip())}' is not a position: write each turn as GUESS=REPLY, "
+            "with spaces between the turns."
+        )
+    return list(zip(rest[::2], replies, strict=True))
+
+
+def _highest_score(rules: Rules, guess: str) -> int:
+    return rules.max_length if rules.scoring == "secret-letters" else len(guess)
+
+
+def _read_score(rules: Rules, text: str, guess: str) -> str | None:
+    if not re.fullmatch(_COUNT, text) or int(text) > _highest_score(rules, guess):
+        return None
+    is_anagram = rules.scoring == "matched" and int(text) == len(guess) == rules.max_length
+    return WIN if is_anagram and rules.anagram_wins else str(int(text))
+
+
+def _read_colours(rules: Rules, text: str, guess: str) -> str | None:
+    marks = [mark for mark in text if mark not in (" ", ",", _EMOJI_STYLE)]
+    if len(marks) != len(guess) or not all(mark in _COLOUR_OF for mark in marks):
+        return None
+    colours = "".join(_COLOUR_OF[mark] for mark in marks)
+    return WIN if set(colours) == {"G"} else colours
+
+
+def _read_pegs(rules: Rules, text: str, guess: str) -> str | None:
+    for form in _PEG_FORMS:
+        if found := re.fullmatch(form, text):
+            placed, misplaced = map(int, found.groups())
+            if placed + misplaced <= len(guess):
+                return WIN if placed == len(guess) else f"{placed},{misplaced}"
+    return None
+
+
+_READERS = {"jotto": _read_score, "wordle": _read_colours, "pegs": _read_pegs}
