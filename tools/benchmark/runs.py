@@ -1,0 +1,169 @@
+"""Running a workload on each side in turn, and checking every answer."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tools.benchmark.cluster import local_cluster
+from tools.benchmark.peers import PEERS
+from tools.benchmark.process import BenchmarkError, Finished, Usage, run_process
+from tools.benchmark.workloads import Workload
+from treebuild.errors import OutOfTimeError
+
+TREEBUILD = (sys.executable, "-m", "treebuild")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the command line chose. `peers` maps a peer's name to its program."""
+
+    data: Path | None = None
+    peers: Mapping[str, Path] = field(default_factory=dict)
+    repeat: int = 1
+    threads: Sequence[int] = ()
+    workers: Sequence[int] = ()
+    peer_limit: float | None = None
+
+
+@dataclass(frozen=True)
+class Side:
+    """A solver on so many threads, or on a cluster of so many workers."""
+
+    solver: str
+    cores: int = 1
+    on_cluster: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """One timed run. `answer` is None if a limit stopped it, and `wall` then a lower bound."""
+
+    answer: int | None
+    nodes: int | None
+    wall: float
+    usage: Usage
+
+
+def run_workload(workload: Workload, settings: Settings) -> dict[Side, list[Run]]:
+    """Every side's runs. The sides alternate, so that a drift in speed falls on all alike."""
+    with tempfile.TemporaryDirectory(prefix="treebuild-benchmark-") as folder:
+        bench = Bench(workload, settings, Path(folder))
+        bench.write_lists()
+        bench.warm_up()
+        sides = bench.sides()
+        runs: dict[Side, list[Run]] = {side: [] for side in sides}
+        for _ in range(settings.repeat):
+            for side, run in sides.items():
+                runs[side].append(run())
+                check_answers(workload, runs)
+    return runs
+
+
+def check_answers(workload: Workload, runs: Mapping[Side, Sequence[Run]]) -> None:
+    """Every answer must be right; where none is published, all proofs must agree."""
+    answers = [(side, run.answer) for side in runs for run in runs[side] if run.answer is not None]
+    for side, answer in answers:
+        said = f"{side.solver} gave {workload.figure} {answer}"
+        if not workload.is_proof:
+            if workload.expected is not None and answer > workload.expected:
+                raise BenchmarkError(f"{said}, above the target of {workload.expected}.")
+        elif workload.expected not in (None, answer):
+            raise BenchmarkError(f"{said}, but the optimum is {workload.expected}.")
+        elif answer != answers[0][1]:
+            raise BenchmarkError(f"{said}, but another run gave {answers[0][1]}.")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A workload with a scratch folder for its lists and its tree."""
+
+    workload: Workload
+    settings: Settings
+    folder: Path
+
+    @property
+    def tree(self) -> str:
+        return str(self.folder / "tree.msgpack")
+
+    def write_lists(self) -> None:
+        for key, words in self.workload.lists.items():
+            path = self._list_path(key)
+            path.parent.mkdir(exist_ok=True)
+            path.write_text("\n".join(words.read(self.settings.data)) + "\n", encoding="utf-8")
+
+    def warm_up(self) -> None:
+        """Fill the compile cache with the kernels of this very game."""
+        finished = self._build("--time 1", "--threads", "1")
+        if finished.status != OutOfTimeError.exit_status:
+            finished.require_success("treebuild")
+
+    def sides(self) -> dict[Side, Callable[[], Run]]:
+        settings, peer = self.settings, self.workload.peer
+        sides: dict[Side, Callable[[], Run]] = {}
+        for count in settings.threads or (() if settings.workers else (self.workload.threads,)):
+            sides[Side("treebuild", count)] = partial(self.run_treebuild, "--threads", str(count))
+        for count in settings.workers:
+            sides[Side("treebuild", count, on_cluster=True)] = partial(self.run_cluster, count)
+        if peer and peer in settings.peers:
+            sides[Side(peer)] = partial(self.run_peer, peer)
+        return sides
+
+    def run_treebuild(self, *options: str) -> Run:
+        finished = self._build(self.workload.stop, *options)
+        summary = _summary(finished, "treebuild build")
+        if self.workload.is_proof and summary["optimal"] is not True:
+            raise BenchmarkError("treebuild ended without a proof.")
+        figure = self.workload.figure
+        replay = run_process([*TREEBUILD, "verify", self.tree, "--json"])
+        if _summary(replay, "treebuild verify")[figure] != summary[figure]:
+            raise BenchmarkError(f"treebuild's tree does not have the {figure} that it printed.")
+        return Run(summary[figure], summary.get("nodes"), finished.wall, finished.usage)
+
+    def run_cluster(self, workers: int) -> Run:
+        """A run on new workers, which remember nothing. Usage is summed over all processes."""
+        with local_cluster(workers, self.folder) as cluster:
+            run = self.run_treebuild("--threads", "1", "--scheduler", cluster.address)
+        parts = [run.usage, *cluster.usages]
+        cpu, peak = sum(part.cpu for part in parts), sum(part.peak_bytes for part in parts)
+        return replace(run, usage=Usage(cpu, peak, peak_is_upper_bound=True))
+
+    def run_peer(self, name: str) -> Run:
+        peer = PEERS[name]
+        arguments = self._arguments(f"{peer.arguments} {self.workload.peer_arguments}")
+        finished = run_process(
+            [str(self.settings.peers[name]), *arguments],
+            folder=self.folder,
+            seconds=self.settings.peer_limit,
+            address_space=peer.address_space,
+        )
+        if peer.met_a_limit(finished):
+            return Run(None, None, finished.wall, finished.usage)
+        finished.require_success(name)
+        output = finished.stdout
+        return Run(peer.total(output), peer.nodes(output), finished.wall, finished.usage)
+
+    def _build(self, stop: str, *options: str) -> Finished:
+        Path(self.tree).unlink(missing_ok=True)
+        arguments = self._arguments(f"{self.workload.build} {stop}")
+        return run_process([*TREEBUILD, "build", *arguments, *options, "--json", "-o", self.tree])
+
+    def _arguments(self, text: str) -> list[str]:
+        lists = self.workload.lists
+        return [str(self._list_path(word)) if word in lists else word for word in text.split()]
+
+    def _list_path(self, key: str) -> Path:
+        fixed = PEERS[self.workload.peer].fixed_paths if self.workload.peer else {}
+        return self.folder / fixed.get(key, f"{key.lower()}.txt")
+
+
+def _summary(finished: Finished, name: str) -> Any:
+    finished.require_success(name)
+    try:
+        return json.loads(finished.stdout)
+    except ValueError as error:
+        raise BenchmarkError(f"{name} printed no JSON.") from error

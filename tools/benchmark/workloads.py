@@ -1,0 +1,169 @@
+"""The named workloads: what to solve, the right answer, and the peer to run beside."""
+
+import random
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tools.benchmark.process import BenchmarkError
+
+SAMPLE_SEED = 1
+
+
+@dataclass(frozen=True)
+class Words:
+    """A bundled dictionary or a file of the data folder; or its first words, or a sample."""
+
+    source: str
+    first: int | None = None
+    sample: int | None = None
+
+    def read(self, data: Path | None) -> list[str]:
+        words = _bundled(self.source) if self.source in ("easy", "full") else self._file(data)
+        if (self.first or 0) > len(words):
+            raise BenchmarkError(f"{self.source} has only {len(words)} words.")
+        if self.sample:
+            return random.Random(SAMPLE_SEED).sample(words, self.sample)
+        return words[: self.first]
+
+    def _file(self, data: Path | None) -> list[str]:
+        for folder in (data, data / "words") if data else ():
+            if (folder / self.source).is_file():
+                return (folder / self.source).read_text(encoding="utf-8").split()
+        raise BenchmarkError(f"{self.source} is missing. Name its folder with --data.")
+
+
+def _bundled(name: str) -> list[str]:
+    from treebuild.games.load import load_game
+
+    return list(load_game("jotto", words=name).secrets)
+
+
+@dataclass(frozen=True)
+class Workload:
+    """One task. In `build` and `peer_arguments`, a key of `lists` stands for that list's file.
+
+    `figure` is the key of build's JSON that holds the answer. A proof must equal `expected`;
+    any other run must not exceed it.
+    """
+
+    name: str
+    build: str
+    expected: int | None = None
+    lists: Mapping[str, Words] = field(default_factory=dict)
+    peer: str | None = None
+    peer_arguments: str = ""
+    stop: str = "--exact"
+    figure: str = "total"
+    threads: int = 1
+
+    @property
+    def is_proof(self) -> bool:
+        return self.stop == "--exact"
+
+
+def jotto_prefix(size: int) -> Workload:
+    """The commonest `size` words; the baseline is run only where it ends within minutes."""
+    known = {50: 166, 100: 384, 150: 626, 200: 882, 250: 1147}
+    lists = {"SECRETS": Words("sgb-words.txt", first=size)}
+    workload = Workload(f"jotto-{size}", "jotto --words SECRETS", known.get(size), lists)
+    if size > max(known):
+        return replace(workload, threads=2)
+    return replace(workload, peer="jotto", peer_arguments="SECRETS any 0")
+
+
+def _growth(size: int) -> list[Workload]:
+    lists = {"SECRETS": Words("full", sample=size)}
+    return [
+        Workload(f"growth-{size}-{label}", "jotto --words SECRETS", lists=lists, stop=stop)
+        for label, stop in (("first", "--time 0"), ("5s", "--time 5"))
+    ]
+
+
+WORDLE = "wordle --words SECRETS --guesses GUESSES"
+HARD = "--guess-rule hard --max-depth 6"
+FULL_WORST = "jotto --words full --minimize worst"
+ORIGINAL = {
+    "SECRETS": Words("wordle-secrets-2315.txt"),
+    "GUESSES": Words("wordle-guesses-12972.txt"),
+}
+LISTS_OF_2022 = {
+    "SECRETS": Words("wordle-secrets-2309.txt"),
+    "GUESSES": Words("wordle-guesses-14855.txt"),
+}
+
+BESIDE_PEERS = [
+    Workload(
+        "wordle-salet",
+        f"{WORDLE} --max-depth 6 --opening salet",
+        7920,
+        ORIGINAL,
+        "wordle",
+        "-h SECRETS -a GUESSES -g 6 -w salet",
+    ),
+    Workload(
+        "wordle-salet-hard",
+        f"{WORDLE} {HARD} --opening salet",
+        8122,
+        ORIGINAL,
+        "wordle",
+        "-h SECRETS -a GUESSES -g 6 -H -w salet",
+    ),
+    Workload(
+        "wordle-first-66",
+        f"{WORDLE} --max-depth 6 --first-from FIRST",
+        7920,
+        {**ORIGINAL, "FIRST": Words("wordle-first-66.txt")},
+        "wordle",
+        "-h SECRETS -a GUESSES -g 6 -t FIRST",
+    ),
+    Workload("wordle-2309", f"{WORDLE} --memory 4GB", 7883, LISTS_OF_2022, "rust-wordle"),
+    Workload("mastermind-4x7", "mastermind --colors 7", 11228, {}, "mmstrat", "-r p4c7r"),
+    Workload("bulls-and-cows", "bulls-and-cows", 26274, {}, "mmstrat", "-r bc"),
+    jotto_prefix(200),
+    jotto_prefix(250),
+    Workload(
+        "jotto-easy",
+        "jotto --words SECRETS",
+        30892,
+        {"SECRETS": Words("easy")},
+        "jotto",
+        "SECRETS any 5",
+        stop="--stop-at 30892 --time 600",
+    ),
+]
+
+GROUPS = {
+    "peers": BESIDE_PEERS,
+    "proofs": [
+        Workload("wordle-all", WORDLE, 7920, ORIGINAL, threads=2),
+        Workload("wordle-all-hard", f"{WORDLE} {HARD}", 8122, ORIGINAL, threads=2),
+        Workload("mastermind-4x8", "mastermind --colors 8", 20471, threads=2),
+        jotto_prefix(300),
+        Workload("jotto-worst", FULL_WORST, 13, figure="worst"),
+        Workload("jotto-worst-1gb", f"{FULL_WORST} --memory 1GB", 13, figure="worst"),
+    ],
+    "growth": [workload for size in (1000, 2000, 5000, 10000) for workload in _growth(size)],
+    "quick": [
+        Workload("mastermind-4x6", "mastermind", 5625, {}, "mmstrat", "-r p4c6r"),
+        jotto_prefix(100),
+    ],
+}
+
+
+def select(names: Iterable[str]) -> list[Workload]:
+    """The workloads that these names of workloads and groups mean, each once."""
+    chosen = {workload.name: workload for name in names for workload in _named(name)}
+    return list(chosen.values())
+
+
+def _named(name: str) -> list[Workload]:
+    if name in GROUPS:
+        return GROUPS[name]
+    if prefix := re.fullmatch(r"jotto-([1-9][0-9]*)", name):
+        return [jotto_prefix(int(prefix[1]))]
+    for group in GROUPS.values():
+        if found := [workload for workload in group if workload.name == name]:
+            return found
+    raise BenchmarkError(f"There is no workload {name!r}. See --list.")
