@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from treebuild.games.rules import History, Rules
+from treebuild.games.splitting import Splitter
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,16 +38,17 @@ class Game:
         """Each secret's scaled weight, which is 1 in a game without weights."""
         return dict(zip(self.secrets, self.weights or (1,) * len(self.secrets), strict=True))
 
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return Splitter(self.rules)
+
     def possible(self, history: History) -> list[str]:
         """The secrets that fit `history`."""
         return [secret for secret in self.secrets if self.rules.fits(secret, history)]
 
     def split(self, secrets: Iterable[str], guess: str) -> dict[str, list[str]]:
         """The parts into which `guess` splits `secrets`, by reply, the win among them."""
-        parts: dict[str, list[str]] = {}
-        for secret in secrets:
-            parts.setdefault(self.rules.reply(guess, secret), []).append(secret)
-        return parts
+        return self._splitter.split(secrets, guess)
 
     def unscaled(self, total: int) -> int | float:
         """A sum of scaled weights, in the weights as given."""

@@ -1,6 +1,6 @@
 """The rules of a game: what a guess is answered, and which guesses are legal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -47,6 +47,13 @@ class Rules:
         if self.family == "wordle":
             return wordle.reply(guess, secret)
         return pegs.reply(guess, secret)
+
+    def split(self, secrets: Iterable[str], guess: str) -> dict[str, list[str]]:
+        """The parts into which `guess` splits `secrets`, by reply, the win among them."""
+        parts: dict[str, list[str]] = {}
+        for secret in secrets:
+            parts.setdefault(self.reply(guess, secret), []).append(secret)
+        return parts
 
     def fits(self, secret: str, history: History) -> bool:
         """Whether `secret` would have given every reply of `history`."""

@@ -1,0 +1,126 @@
+"""The `treebuild` program: finds the command, and turns errors into a sentence and a status."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import click
+
+from treebuild import __version__
+from treebuild.cli.common import remark
+from treebuild.errors import TreebuildError
+
+# Listed here so that `--help` need not import every command.
+COMMANDS = {
+    "build": "Search for the best strategy, and write its tree.",
+    "play": "Guess your secret by following a tree.",
+    "inspect": "Show a tree's figures and its longest games.",
+    "verify": "Replay a tree by the rules, and check what it claims.",
+    "trees": "List the shipped trees.",
+    "score": "Print the reply to one guess.",
+    "rank": "List the best guesses at a position.",
+    "review": "Show what each guess of a played game cost.",
+    "host": "Hide a secret, and score your guesses.",
+    "simulate": "Play many games by a simple strategy.",
+    "draw": "Draw a tree as a picture or a web page.",
+    "export": "Write a tree in a text format.",
+    "import": "Read a tree that another solver wrote.",
+    "compare": "Show where two trees differ.",
+}
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = "import_tree" if cmd_name == "import" else cmd_name
+        command: click.Command = importlib.import_module(f"treebuild.cli.{module}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
+        # Click's own `main` gives status 1, which here means "no", to Ctrl-C and a closed pipe.
+        sys.exit(_status_of(list(sys.argv[1:] if args is None else args)))
+
+
+@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="treebuild")
+def program() -> None:
+    """Optimal strategies for Jotto, Wordle and Mastermind, with proofs."""
+
+
+def _status_of(args: list[str]) -> int:
+    try:
+        _invoke(args)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        return _fail(_usage_sentence(error), BAD_INPUT)
+    except TreebuildError as error:
+        return _fail(str(error), error.exit_status)
+    except (KeyboardInterrupt, click.Abort):
+        return _fail("Interrupted.", INTERRUPTED)
+    except MemoryError:
+        return _fail("There is not enough memory for this. Try a smaller game.", BAD_INPUT)
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        return _fail(f"Input or output failed: {error.strerror or error}{where}.", BAD_INPUT)
+    return 0
+
+
+def _invoke(args: list[str]) -> None:
+    with program.make_context("treebuild", args) as context:
+        program.invoke(context)
+    if sys.stdout:
+        sys.stdout.flush()
+
+
+def _usage_sentence(error: click.ClickException) -> str:
+    message = error.format_message()
+    if isinstance(error, click.exceptions.NoArgsIsHelpError):
+        return message
+    message = " ".join(message.split())
+    context = getattr(error, "ctx", None)
+    stop = "" if message.endswith((".", "?", "?)")) else "."
+    return f"{message}{stop} See '{context.command_path} --help'." if context else message
+
+
+def _fail(message: str, status: int) -> int:
+    remark(message)
+    return status
+
+
+def _drop_unwritten_output() -> None:
+    """Keep Python from complaining, as it exits, of output that a closed pipe did not take."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that lacks a letter shows its escape.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        program.main()
+    finally:
+        _drop_unwritten_output()

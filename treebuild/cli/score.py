@@ -1,0 +1,19 @@
+"""`treebuild score`"""
+
+from typing import Any
+
+import click
+
+from treebuild.cli.common import RULE_OPTIONS, json_option, say, say_json, unloaded_game_options
+from treebuild.games.score import score
+
+
+@click.command("score")
+@unloaded_game_options
+@click.argument("guess")
+@click.argument("secret")
+@json_option
+def command(game_name: str, guess: str, secret: str, as_json: bool, **options: Any) -> None:
+    """Print the reply that GUESS gets when the secret is SECRET. No word list is read."""
+    reply = score(game_name, guess, secret, **{name: options[name] for name in RULE_OPTIONS})
+    (say_json if as_json else say)(reply)

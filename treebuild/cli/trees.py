@@ -1,0 +1,43 @@
+"""`treebuild trees`"""
+
+import click
+
+from treebuild.cli.common import json_option, remark, say, say_json
+from treebuild.tree.file import load_tree
+from treebuild.tree.model import Tree
+from treebuild.tree.shipped import shipped_trees
+
+_HEADER = ["Tree", "Secrets", "Total", "Bound", "Mean", "Worst", "Bound", "Least", "Optimal"]
+
+
+@click.command("trees")
+@json_option
+def command(as_json: bool) -> None:
+    """List the shipped trees. Each name can stand wherever a command takes a TREE."""
+    trees = {name: load_tree(path) for name, path in shipped_trees().items()}
+    if as_json:
+        say_json([{"name": name} | tree.summary() for name, tree in trees.items()])
+    elif trees:
+        say(_table([_HEADER, *(_row(name, tree) for name, tree in trees.items())]))
+    else:
+        remark("This copy of treebuild has no shipped trees. 'treebuild build' makes one.")
+
+
+def _row(name: str, tree: Tree) -> list[str]:
+    return [
+        name,
+        f"{len(tree.game.secrets):,}",
+        f"{tree.total:,}",
+        f"{tree.game.unscaled(tree.total_bound):,}",
+        f"{tree.mean:.4f}",
+        str(tree.worst),
+        str(tree.worst_bound),
+        tree.options.minimize,
+        "proven" if tree.optimal else "not proven",
+    ]
+
+
+def _table(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"{{:{side}{w}}}" for side, w in zip("<>>>>>><<", widths, strict=True))
+    return "\n".join(layout.format(*row).rstrip() for row in rows)

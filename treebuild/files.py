@@ -1,0 +1,116 @@
+"""Reading files within a limit, and writing them so that nothing is ever half written."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from treebuild.errors import InputError
+from treebuild.text import byte_size, printable
+
+FilePath = str | os.PathLike[str]
+
+
+def shown(path: FilePath) -> str:
+    """A path as messages give it."""
+    return printable(os.fspath(path)) or "''"
+
+
+def read_limited(path: FilePath, limit: int) -> bytes:
+    """The bytes of a file or pipe, of which no more than `limit` are ever read."""
+    try:
+        with open(path, "rb") as file:
+            known_too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if known_too_large else file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {shown(path)}: {_reason(error)}.") from None
+    if known_too_large or len(data) > limit:
+        raise InputError(f"{shown(path)} is larger than the limit of {byte_size(limit)}.")
+    return data
+
+
+def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
+    """Refuse a path that `write_atomically` could not write, or that is one of `inputs`."""
+    for source in inputs:
+        if _same_file(path, source):
+            raise InputError(f"{shown(path)} is an input of this command. Write to another file.")
+    try:
+        if not _is_stream(path):
+            # Only a real write finds a full disk or a read-only mount.
+            _write_beside(_target(path), b"\0").unlink()
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot write {shown(path)}: {_reason(error)}.") from None
+
+
+def write_atomically(path: FilePath, data: bytes) -> None:
+    """Write `data`, so that whatever happens `path` holds all of it or what it held before."""
+    try:
+        if _is_stream(path):
+            Path(path).write_bytes(data)
+        else:
+            _replace(_target(path), data)
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot write {shown(path)}: {_reason(error)}.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = _write_beside(target, data)
+    try:
+        with suppress(OSError):
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_beside(target: Path, data: bytes) -> Path:
+    """A new file in the folder of `target`, with `data` on the disk."""
+    draft = target.with_name(f".treebuild-{os.urandom(8).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    return draft
+
+
+def _target(path: FilePath) -> Path:
+    """The file to replace. A symbolic link is followed, and a read-only file is respected."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+        raise OSError(errno.EISDIR, "it is a folder")
+    if not target.parent.is_dir():
+        raise OSError(errno.ENOENT, "its folder does not exist")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "it is read-only")
+    return target
+
+
+def _is_stream(path: FilePath) -> bool:
+    """Whether `path` is a device or a pipe, such as /dev/null, which must never be replaced."""
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _same_file(first: FilePath, second: FilePath) -> bool:
+    try:
+        return os.path.samefile(first, second)
+    except (OSError, ValueError):
+        # One of them is yet to be written, as a checkpoint may be.
+        return os.path.abspath(first) == os.path.abspath(second)
+
+
+def _reason(error: Exception) -> str:
+    reason = getattr(error, "strerror", None) or str(error)
+    return reason[:1].lower() + reason[1:]

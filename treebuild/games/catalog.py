@@ -1,0 +1,117 @@
+"""The games by name, and the options that vary their rules."""
+
+import re
+from dataclasses import replace
+from typing import Any, get_args
+
+from treebuild.errors import InputError
+from treebuild.games.jotto import SCORINGS
+from treebuild.games.rules import Family, GuessRule, Rules
+from treebuild.text import quoted
+
+MAX_LENGTH = 32
+MAX_WORDLE_LENGTH = 10
+
+Length = int | str | tuple[int, int]
+
+_SYMBOLS = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+GAMES = {
+    "jotto": Rules("jotto", 5, 5),
+    "twisted-jotto": Rules("jotto", 5, 5, guess_rule="consistent"),
+    "count-rugen": Rules("jotto", 6, 6),
+    "x-jotto": Rules("jotto", 3, 8),
+    "word-mastermind": Rules("pegs", 5, 5, no_repeats=True),
+    "wordle": Rules("wordle", 5, 5),
+    "mastermind": Rules("pegs", 4, 4, colors="123456"),
+    "bulls-and-cows": Rules("pegs", 4, 4, no_repeats=True, colors="0123456789"),
+}
+
+
+def rules_of(
+    name: str,
+    *,
+    length: Length | None = None,
+    pegs: int | None = None,
+    colors: int | None = None,
+    no_repeats: bool = False,
+    scoring: str | None = None,
+    anagram_wins: bool = False,
+    guess_rule: str | None = None,
+) -> Rules:
+    """The rules of a named game under its options, which must make sense for it."""
+    if name not in GAMES:
+        raise InputError(f"There is no game {quoted(name)}. The games are {', '.join(GAMES)}.")
+    usual = GAMES[name]
+    if usual.colors and length is not None:
+        raise InputError(f"--length is for word games. Use --pegs for {name}.")
+    if not usual.colors and (pegs is not None or colors is not None):
+        raise InputError(f"--pegs and --colors are for code games. Use --length for {name}.")
+    if scoring is not None and usual.family != "jotto":
+        raise InputError(f"--scoring is only for the Jotto games, and {name} is not one.")
+    changes: dict[str, Any] = {
+        "no_repeats": no_repeats or usual.no_repeats,
+        "scoring": usual.scoring if scoring is None else scoring,
+        "anagram_wins": anagram_wins or usual.anagram_wins,
+        "guess_rule": usual.guess_rule if guess_rule is None else guess_rule,
+    }
+    if (size := pegs if usual.colors else length) is not None:
+        changes["min_length"], changes["max_length"] = _length_range(size)
+    if colors is not None:
+        changes["colors"] = _first_symbols(name, colors)
+    return checked_rules(replace(usual, **changes))
+
+
+def checked_rules(rules: Rules) -> Rules:
+    """`rules`, or an InputError if they describe no game."""
+    _check_choice("family of games", rules.family, get_args(Family))
+    _check_choice("scoring", rules.scoring, tuple(SCORINGS))
+    _check_choice("guess rule", rules.guess_rule, get_args(GuessRule))
+    if rules.guess_rule == "hard" and rules.family != "wordle":
+        raise InputError("--guess-rule hard is only for Wordle. Other games have 'consistent'.")
+    if rules.family != "jotto" and (rules.anagram_wins or rules.scoring != "matched"):
+        raise InputError("--anagram-wins and --scoring are only for the Jotto games.")
+    if rules.colors and (rules.family != "pegs" or rules.colors not in _SYMBOLS):
+        raise InputError(f"{quoted(rules.colors)} are not the colours of a code game.")
+    _check_lengths(rules)
+    return rules
+
+
+def _check_choice(what: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InputError(f"{quoted(value)} is not a {what}. Choose from {', '.join(choices)}.")
+
+
+def _check_lengths(rules: Rules) -> None:
+    shortest, longest = rules.min_length, rules.max_length
+    limit = MAX_WORDLE_LENGTH if rules.family == "wordle" else MAX_LENGTH
+    if shortest > longest:
+        raise InputError(f"The lengths {shortest}-{longest} are backwards. Put the shorter first.")
+    if shortest < 1 or longest > limit:
+        unit = "pegs" if rules.colors else "letters"
+        asked = shortest if shortest < 1 else longest
+        raise InputError(f"This game takes 1 to {limit} {unit}, not {asked}.")
+    if shortest < longest and rules.family != "jotto":
+        raise InputError("Only the Jotto games take a range of lengths. Give --length one number.")
+    if rules.colors and rules.no_repeats and longest > len(rules.colors):
+        raise InputError(
+            f"No code fills {longest} pegs from {len(rules.colors)} colours without a repeat."
+        )
+
+
+def _length_range(length: Length) -> tuple[int, int]:
+    if isinstance(length, int):
+        return length, length
+    if isinstance(length, tuple):
+        return length
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", length)
+    if not match:
+        raise InputError(f"--length takes a number or a range such as 3-8, not {quoted(length)}.")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def _first_symbols(name: str, count: int) -> str:
+    symbols = _SYMBOLS[_SYMBOLS.index(GAMES[name].colors[0]) :]
+    if not 1 <= count <= len(symbols):
+        raise InputError(f"{name} takes 1 to {len(symbols)} colours, not {count}.")
+    return symbols[:count]

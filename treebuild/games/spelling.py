@@ -1,0 +1,69 @@
+"""What counts as a word, and whether a game's rules can take it."""
+
+import unicodedata
+from collections.abc import Callable
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.rules import Rules
+from treebuild.text import counted, quoted
+
+Remark = Callable[[str], None]
+
+
+def normalize(text: str) -> str:
+    """`text` in composed form and lower case, without surrounding blanks. Accents are kept."""
+    if text.isascii():
+        return text.strip().lower()
+    # `casefold` would make two letters of ß, and `lower` does so of the dotted capital I.
+    lowered = unicodedata.normalize("NFC", text.strip()).replace("İ", "i").lower()
+    # The two small sigmas are one letter, and share one capital.
+    return unicodedata.normalize("NFC", lowered.replace("ς", "\N{GREEK SMALL LETTER SIGMA}"))
+
+
+def is_word(text: str) -> bool:
+    """Whether `text` is made of letters, counting the marks that many scripts write vowels with."""
+    if text.isalpha():
+        return True
+    return (
+        not text.isascii()
+        and text[0].isalpha()
+        and all(unicodedata.category(char)[0] in "LM" for char in text)
+    )
+
+
+def lengths_text(rules: Rules) -> str:
+    """The lengths that the rules allow: `5`, or `3 to 8`."""
+    if rules.min_length == rules.max_length:
+        return str(rules.min_length)
+    return f"{rules.min_length} to {rules.max_length}"
+
+
+def flaw(rules: Rules, word: str) -> str:
+    """Why a normalized word cannot be played, as the end of a sentence; empty if it can."""
+    if rules.colors and not set(word) <= set(rules.colors):
+        return f"uses a colour other than {rules.colors[0]} to {rules.colors[-1]}"
+    if not rules.colors and not is_word(word):
+        return "is not a word of letters"
+    if not rules.min_length <= len(word) <= rules.max_length:
+        size = counted(len(word), "peg" if rules.colors else "letter")
+        return f"has {size}, and this game takes {lengths_text(rules)}"
+    if rules.no_repeats and len(set(word)) < len(word):
+        return f"repeats a {'colour' if rules.colors else 'letter'}, which this game forbids"
+    return ""
+
+
+def checked_word(rules: Rules, text: str) -> str:
+    """`text` normalized, or an InputError if the rules cannot take it."""
+    word = normalize(text)
+    if reason := flaw(rules, word):
+        raise InputError(f"{quoted(text)} {reason}.")
+    return word
+
+
+def checked_guess(game: Game, text: str, remark: Remark | None = None) -> str:
+    """A guess that a person supplied, normalized. One that the lists lack gets a remark."""
+    guess = checked_word(game.rules, text)
+    if remark and guess not in game.secrets and guess not in game.extra_guesses:
+        remark(f"{quoted(guess)} is not in the word lists, but is taken as a guess.")
+    return guess

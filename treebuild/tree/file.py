@@ -1,0 +1,65 @@
+"""Saving and loading trees. docs/tree-file.md describes the format."""
+
+import os
+
+from treebuild.errors import InputError, VerificationError
+from treebuild.files import FilePath, read_limited, shown, write_atomically
+from treebuild.text import byte_size
+from treebuild.tree.envelope import seal, unseal
+from treebuild.tree.model import Tree
+from treebuild.tree.schema import game_from_data, game_to_data, tree_from_data, tree_to_data
+from treebuild.tree.shipped import shipped_trees
+
+__all__ = [
+    "game_from_data",
+    "game_to_data",
+    "load_tree",
+    "save_tree",
+    "seal",
+    "tree_from_data",
+    "tree_path",
+    "tree_to_data",
+    "unseal",
+]
+
+FORMAT_VERSION = 1
+MAX_BYTES = 32 * 2**20
+
+
+def save_tree(tree: Tree, path: FilePath) -> None:
+    """Write `tree` to `path`. If that fails, a file already there stays whole."""
+    data = seal("tree", FORMAT_VERSION, tree_to_data(tree))
+    if len(data) > MAX_BYTES:
+        raise InputError(f"The tree's file would pass the limit of {byte_size(MAX_BYTES)}.")
+    write_atomically(path, data)
+
+
+def load_tree(source: FilePath) -> Tree:
+    """The tree in a file, or the shipped tree of that name.
+
+    The tree is complete and legal, and its figures are true; its bounds are the file's word.
+    A file that cannot be read is an InputError, and a false tree a VerificationError.
+    """
+    name = shown(source)
+    _, body = unseal(read_limited(tree_path(source), MAX_BYTES), "tree", FORMAT_VERSION, name)
+    try:
+        return tree_from_data(body)
+    except InputError as error:
+        raise InputError(f"{name} is malformed. {error}") from None
+    except VerificationError as error:
+        raise VerificationError(f"{name} fails its check. {error}") from None
+
+
+def tree_path(source: FilePath) -> FilePath:
+    """The file that `load_tree` reads. A file wins over a shipped tree of the same name."""
+    if os.path.exists(source) and not os.path.isdir(source):
+        return source
+    shipped = shipped_trees()
+    if os.fspath(source) in shipped:
+        return shipped[os.fspath(source)]
+    if os.path.isdir(source):
+        raise InputError(f"{shown(source)} is a folder, not a tree file.")
+    raise InputError(
+        f"There is no file or shipped tree {shown(source)}. "
+        "'treebuild build' makes a tree, and 'treebuild trees' lists the shipped ones."
+    )

@@ -1,0 +1,131 @@
+"""Playing every secret through a tree, to check its guesses, its branches and its figures."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from treebuild.errors import VerificationError
+from treebuild.games.rules import WIN, Turn
+from treebuild.games.spelling import flaw
+from treebuild.text import quoted
+from treebuild.tree.model import Figures, Node, Tree
+
+Split = Callable[[list[str], str], dict[str, list[str]]]
+Path = tuple[tuple[str, str], ...]
+
+
+def check_claims(tree: Tree, split: Split) -> None:
+    """Raise VerificationError unless the tree is complete and legal, and its figures are true."""
+    figures = _Replay(tree, split).figures()
+    _check_figures(tree, figures)
+    _check_bounds(tree)
+    _check_certificate_fits(tree)
+
+
+class _Replay:
+    def __init__(self, tree: Tree, split: Split) -> None:
+        self.game, self.options, self.root, self.split = tree.game, tree.options, tree.root, split
+        self.listed = {*self.game.secrets, *self.game.extra_guesses}
+
+    def figures(self) -> Figures:
+        weight_of, total = self.game.weight_of, 0
+        histogram: Counter[int] = Counter()
+        stack: list[tuple[Node, list[str], Path]] = [(self.root, list(self.game.secrets), ())]
+        # Of any path longer than the tree has nodes, some node comes twice.
+        seen: set[int] = set()
+        while stack:
+            node, secrets, path = stack.pop()
+            guess, branches, turn = node.guess, node.branches, len(path) + 1
+            seen.add(id(node))
+            if turn > len(seen):
+                raise VerificationError(f"The tree has a cycle through {quoted(guess)}.")
+            if reason := self._why_illegal(guess, secrets, path):
+                raise VerificationError(f"{_where(path)}, the guess {quoted(guess)} {reason}.")
+            parts = {WIN: secrets} if secrets == [guess] else self.split(secrets, guess)
+            for secret in parts.pop(WIN, ()):
+                total += weight_of[secret] * turn
+                histogram[turn] += 1
+            if parts.keys() != branches.keys():
+                raise _branch_error(node, parts, path)
+            for reply, part in parts.items():
+                stack.append((branches[reply], part, (*path, (guess, reply))))
+        return Figures(total, dict(sorted(histogram.items())))
+
+    def _why_illegal(self, guess: str, secrets: list[str], path: Path) -> str:
+        options, rules = self.options, self.game.rules
+        if options.max_depth is not None and len(path) >= options.max_depth:
+            return f"is past the depth limit of {options.max_depth}"
+        if (rules.no_repeats or guess not in self.listed) and (reason := flaw(rules, guess)):
+            return reason
+        if not path and options.first_from and guess not in options.first_from:
+            return "is not among the first guesses allowed"
+        if len(path) < len(options.opening):
+            wanted = options.opening[len(path)]
+            return "" if guess == wanted else f"is not the opening's {quoted(wanted)}"
+        if not path and options.first_from:
+            return ""
+        if guess not in self.listed:
+            return "is illegal: the word lists lack it"
+        if rules.guess_rule == "consistent" and guess not in secrets:
+            return "is illegal: it cannot be the secret"
+        if rules.guess_rule == "hard" and not rules.allows(guess, [Turn(*turn) for turn in path]):
+            return "is illegal in hard mode"
+        return ""
+
+
+def _where(path: Path) -> str:
+    turns = " ".join(f"{guess}={reply}" for guess, reply in path)
+    return f"After {turns}" if path else "At the start"
+
+
+def _branch_error(node: Node, parts: dict[str, list[str]], path: Path) -> VerificationError:
+    where, guess = _where(path), quoted(node.guess)
+    if missing := sorted(parts.keys() - node.branches.keys()):
+        return VerificationError(
+            f"{where}, {guess} has no branch for the reply {missing[0]}, "
+            f"so the secret {quoted(parts[missing[0]][0])} is missing."
+        )
+    wrong = min(node.branches.keys() - parts.keys())
+    return VerificationError(
+        f"{where}, {guess} has a wrong branch: no game goes on from the reply {quoted(wrong)}."
+    )
+
+
+def _check_figures(tree: Tree, true: Figures) -> None:
+    if tree.figures.total != true.total:
+        raise VerificationError(
+            f"The tree claims a total of {tree.total}, "
+            f"but its games add up to {tree.game.unscaled(true.total)}."
+        )
+    claimed = tree.figures.histogram
+    for turns in sorted(claimed.keys() | true.histogram.keys()):
+        if claimed.get(turns) != true.histogram.get(turns):
+            raise VerificationError(
+                f"The tree's histogram claims {claimed.get(turns, 0)} games of length {turns}, "
+                f"but there are {true.histogram.get(turns, 0)}."
+            )
+
+
+def _check_bounds(tree: Tree) -> None:
+    if tree.total_bound > tree.figures.total:
+        raise VerificationError(
+            f"The bound of {tree.game.unscaled(tree.total_bound)} on the total is false: "
+            f"it is above the tree's own total of {tree.total}."
+        )
+    if (bound := max(tree.worst_bound, tree.certified_depth)) > tree.worst:
+        raise VerificationError(
+            f"The bound of {bound} on the worst case is false: "
+            f"it is above the tree's own worst of {tree.worst}."
+        )
+
+
+def _check_certificate_fits(tree: Tree) -> None:
+    """Whether the certificate is of a kind that could prove anything. Its proof is not tried."""
+    secrets = tree.certificate
+    if bool(secrets) != bool(tree.certified_depth):
+        raise VerificationError("The certificate lacks its secrets or its depth.")
+    if secrets and tree.game.rules.guess_rule != "any":
+        raise VerificationError("The certificate proves nothing unless every guess is legal.")
+    if len(set(secrets)) < len(secrets):
+        raise VerificationError("The certificate repeats a secret.")
+    if strangers := [word for word in secrets if word not in tree.game.weight_of]:
+        raise VerificationError(f"The certificate's {quoted(strangers[0])} is not a secret.")

@@ -1,0 +1,185 @@
+"""Games and trees as plain data, and back. Data may come from a stranger: nothing is trusted."""
+
+import operator
+import re
+from dataclasses import asdict
+from typing import Any, TypeVar, get_args
+
+from treebuild.errors import InputError, VerificationError
+from treebuild.games.catalog import checked_rules
+from treebuild.games.game import Game
+from treebuild.games.rules import Rules
+from treebuild.games.spelling import flaw, normalize
+from treebuild.text import quoted
+from treebuild.tree.model import Figures, Node, Objective, Options, Tree
+from treebuild.tree.replay import check_claims
+
+MAX_DEPTH = 255
+
+# Above every sum of weights that a list can give, and still within the range of a float.
+_MAX_INTEGER = 10**250
+_RULE_FIELDS = {
+    "family": str,
+    "min_length": int,
+    "max_length": int,
+    "scoring": str,
+    "anagram_wins": bool,
+    "guess_rule": str,
+    "no_repeats": bool,
+    "colors": str,
+}
+
+T = TypeVar("T")
+
+
+def game_to_data(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "rules": asdict(game.rules),
+        "secrets": list(game.secrets),
+        "extra_guesses": list(game.extra_guesses),
+        "weights": list(game.weights),
+        "weight_scale": game.weight_scale,
+    }
+
+
+def game_from_data(data: object) -> Game:
+    """The game in `data`, or an InputError."""
+    name = _field(data, "name", str)
+    if not re.fullmatch(r"\w[\w-]{0,63}", name):
+        raise InputError(f"{quoted(name)} is not the name of a game.")
+    stated = _field(data, "rules", dict)
+    fields: dict[str, Any] = {key: _field(stated, key, kind) for key, kind in _RULE_FIELDS.items()}
+    rules = checked_rules(Rules(**fields))
+    secrets, extra = _words(data, "secrets", rules), _words(data, "extra_guesses", rules)
+    if not secrets:
+        raise InputError("It has no secrets.")
+    if not (_ascending(secrets) and _ascending(extra) and set(extra).isdisjoint(secrets)):
+        raise InputError("Its word lists are out of order, or repeat a word.")
+    weights, scale = _items(data, "weights", int), _field(data, "weight_scale", int)
+    usable = len(weights) == len(secrets) and any(weights) and scale > 0
+    if not (usable if weights else scale == 1):
+        raise InputError("Its weights do not fit its secrets.")
+    return Game(name, rules, secrets, extra, tuple(weights), scale)
+
+
+def tree_to_data(tree: Tree) -> dict[str, Any]:
+    options, histogram = tree.options, tree.figures.histogram
+    return {
+        "game": game_to_data(tree.game),
+        "options": {
+            "minimize": options.minimize,
+            "max_depth": options.max_depth,
+            "opening": list(options.opening),
+            "first_from": list(options.first_from),
+        },
+        "nodes": _nodes_to_data(tree.root),
+        "total": tree.figures.total,
+        "histogram": [histogram.get(turn, 0) for turn in range(1, tree.worst + 1)],
+        "total_bound": tree.total_bound,
+        "worst_bound": tree.worst_bound,
+        "certificate": list(tree.certificate),
+        "certified_depth": tree.certified_depth,
+    }
+
+
+def tree_from_data(data: object) -> Tree:
+    """The tree in `data`, complete, legal and with true figures.
+
+    Malformed data is an InputError, and a tree that fails its replay a VerificationError.
+    """
+    game = game_from_data(_field(data, "game", dict))
+    counts = _items(data, "histogram", int)
+    histogram = {turn: count for turn, count in enumerate(counts, 1) if count}
+    tree = Tree(
+        game,
+        _options_from_data(_field(data, "options", dict), game.rules),
+        _nodes_from_data(_field(data, "nodes", dict)),
+        Figures(_field(data, "total", int), histogram),
+        _field(data, "total_bound", int),
+        _field(data, "worst_bound", int),
+        _words(data, "certificate", game.rules),
+        _field(data, "certified_depth", int),
+    )
+    check_claims(tree, game.split)
+    return tree
+
+
+def _options_from_data(data: dict[Any, Any], rules: Rules) -> Options:
+    minimize: Any = _field(data, "minimize", str)
+    if minimize not in get_args(Objective):
+        raise InputError(f"It minimizes {quoted(minimize)}, and not the mean or the worst case.")
+    max_depth = None if data.get("max_depth") is None else _field(data, "max_depth", int)
+    opening, first_from = _words(data, "opening", rules), _words(data, "first_from", rules)
+    return Options(minimize, max_depth, opening, first_from)
+
+
+def _nodes_to_data(root: Node) -> dict[str, list[Any]]:
+    """Three columns with a row for each node, parents first. Flat data needs no recursion."""
+    nodes, parents, replies, depths = [root], [0], [""], [1]
+    for index, node in enumerate(nodes):
+        _check_depth(depths[index])
+        for reply in sorted(node.branches):
+            nodes.append(node.branches[reply])
+            parents.append(index)
+            replies.append(reply)
+            depths.append(depths[index] + 1)
+    return {"guess": [node.guess for node in nodes], "parent": parents, "reply": replies}
+
+
+def _nodes_from_data(data: dict[Any, Any]) -> Node:
+    guesses, replies = _items(data, "guess", str), _items(data, "reply", str)
+    parents = _items(data, "parent", int)
+    if not guesses or not len(guesses) == len(replies) == len(parents):
+        raise InputError("Its table of nodes is empty, or has columns of different lengths.")
+    if parents[0] or replies[0]:
+        raise VerificationError("Its first node follows another, so it has a cycle or no root.")
+    nodes, depths = [Node(guesses[0], {})], [1]
+    for index in range(1, len(guesses)):
+        parent, reply = parents[index], replies[index]
+        if parent >= index:
+            raise VerificationError(
+                f"Node {index} does not come after its parent, node {parent}, "
+                "so the nodes hold a cycle or are out of order."
+            )
+        branches = nodes[parent].branches
+        if reply in branches:
+            raise VerificationError(f"Node {parent} has two branches for {quoted(reply)}.")
+        branches[reply] = node = Node(guesses[index], {})
+        nodes.append(node)
+        depths.append(depths[parent] + 1)
+        _check_depth(depths[index])
+    return nodes[0]
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise InputError(f"The tree is deeper than the limit of {MAX_DEPTH} guesses.")
+
+
+def _field(data: object, key: str, kind: type[T]) -> T:
+    value = data.get(key) if isinstance(data, dict) else None
+    if type(value) is not kind or (isinstance(value, int) and not 0 <= value < _MAX_INTEGER):
+        raise InputError(f"Its field '{key}' is missing or holds the wrong kind of value.")
+    return value
+
+
+def _items(data: object, key: str, kind: type[T]) -> list[T]:
+    items = _field(data, key, list)
+    if not set(map(type, items)) <= {kind} or (
+        kind is int and items and not 0 <= min(items) <= max(items) < _MAX_INTEGER
+    ):
+        raise InputError(f"Its field '{key}' holds the wrong kind of value.")
+    return items
+
+
+def _words(data: object, key: str, rules: Rules) -> tuple[str, ...]:
+    words = _items(data, key, str)
+    for word in words:
+        if reason := flaw(rules, word) or (normalize(word) != word and "is not normalized"):
+            raise InputError(f"In its field '{key}', {quoted(word)} {reason}.")
+    return tuple(words)
+
+
+def _ascending(words: tuple[str, ...]) -> bool:
+    return all(map(operator.lt, words, words[1:]))
