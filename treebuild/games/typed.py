@@ -8,7 +8,7 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules, Turn
 from treebuild.games.spelling import checked_guess
-from treebuild.text import printable
+from treebuild.text import quoted
 
 _WINS = {"x", "win", "won"}
 # Orange and blue are the squares of Wordle's high-contrast mode.
@@ -32,8 +32,7 @@ def parse_reply(rules: Rules, text: str, guess: str) -> str:
     reply = WIN if tidy in _WINS else _READERS[rules.family](rules, tidy, guess)
     if reply is None:
         raise InputError(
-            f"'{printable(text.strip())}' is not a reply to '{printable(guess)}': "
-            f"give {reply_forms(rules, guess)}."
+            f"{quoted(text.strip())} is not a reply to '{guess}': give {reply_forms(rules, guess)}."
         )
     return reply
 
@@ -57,14 +56,20 @@ def parse_position(
 
     `remark` is told of each guess that the lists lack.
     """
+    return checked_position(game, text, remark)
+
+
+def checked_position(
+    game: Game, position: str | History, remark: Callable[[str], None] | None = None
+) -> list[Turn]:
+    """`parse_position` for the text of a position, or for its pairs of guess and reply."""
     history: list[Turn] = []
-    for typed_guess, typed_reply in _typed_turns(text):
+    turns = _typed_turns(position) if isinstance(position, str) else position
+    for typed_guess, typed_reply in turns:
         guess = checked_guess(game, typed_guess, remark)
         if is_won(history):
-            raise InputError(
-                f"'{history[-1].guess}' won the game, so '{printable(guess)}' cannot follow it."
-            )
-        history.append(Turn(guess, parse_reply(game.rules, typed_reply, guess)))
+            raise InputError(f"'{history[-1].guess}' won the game, so '{guess}' cannot follow it.")
+        history.append(Turn(guess, parse_reply(game.rules, str(typed_reply), guess)))
     return history
 
 
@@ -83,7 +88,7 @@ def _typed_turns(text: str) -> list[tuple[str, str]]:
     replies = [reply.strip().rstrip(",;") for reply in rest[1::2]]
     if before.strip() or not all(reply and "=" not in reply for reply in replies):
         raise InputError(
-            f"'{printable(text.strip())}' is not a position: write each turn as GUESS=REPLY, "
+            f"{quoted(text.strip(), 200)} is not a position: write each turn as GUESS=REPLY, "
             "with spaces between the turns."
         )
     return list(zip(rest[::2], replies, strict=True))

@@ -1,0 +1,179 @@
+import json
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from played_games import INCHED, REVELS, TWO_LETTER_WORDS, before_the_win, first_secret_tree
+
+from treebuild.build.advice import new_player
+from treebuild.build.ranking import rank_guesses
+from treebuild.errors import InputError
+from treebuild.games.load import load_game
+from treebuild.games.typed import parse_position
+from treebuild.play.player import Player
+from treebuild.play.slips import find_slips
+from treebuild.tree.file import save_tree
+from treebuild.tree.model import Node, games_played
+
+
+@pytest.fixture(scope="module")
+def tree():
+    return first_secret_tree(load_game("jotto", words=TWO_LETTER_WORDS))
+
+
+@pytest.fixture(scope="module")
+def path(tree, tmp_path_factory):
+    path = tmp_path_factory.mktemp("play") / "two.msgpack"
+    save_tree(tree, path)
+    return path
+
+
+def guesses_shown(result):
+    return [line.split()[-1] for line in result.stdout.splitlines() if line.startswith("Guess ")]
+
+
+def test_a_player_without_a_solver_finds_every_secret_as_the_tree_does(tree):
+    for secret, guesses in games_played(tree.game, tree.root):
+        assert tuple(turn.guess for turn in Player(tree).play_out(secret)) == guesses
+    player = Player(tree)
+    player.record("to", "0")
+    with pytest.raises(InputError, match="no solver"):
+        player.advice()
+
+
+def test_the_outlook_is_that_of_the_secrets_left(tree):
+    lengths = {secret: len(guesses) for secret, guesses in games_played(tree.game, tree.root)}
+    player = new_player(tree, "ad=0 be=1")
+    to_go = [lengths[secret] - 2 for secret in player.possible]
+    advice = player.advice()
+    assert (advice.worst, advice.mean) == (max(to_go), sum(to_go) / len(to_go))
+    assert (advice.searched, advice.proven) == (False, False)
+
+
+def test_a_secret_is_played_out_a_line_for_each_guess(run, path):
+    assert run("play", path, "--secret", "AM").stdout == "ad 1\nah 1\nam X\n"
+    turns = json.loads(run("play", path, "--secret", "ah", "--json").stdout)
+    assert turns == [{"guess": "ad", "reply": "1"}, {"guess": "ah", "reply": "X"}]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        (["--secret", "zz"], "not one of this tree's secrets"),
+        (["--secret", "am", "--after", "ad=0"], "does not fit"),
+        (["--json"], "needs --secret"),
+        (["--after", "ad=3"], "not a reply"),
+    ],
+)
+def test_bad_options_are_refused(run, path, args, cause):
+    result = run("play", path, *args)
+    assert (result.exit_code, result.stdout, cause in result.stderr) == (2, "", True)
+
+
+def test_mistypes_and_undo_keep_the_game(run, path):
+    lines = ["undo", "7", "", "to", "0", "UNDO", "help", "1", "list", "abc=1", "1", "win"]
+    result = run("play", path, input="\n".join(lines))
+    assert guesses_shown(result) == ["ad", "be", "ad", "ah", "am"]
+    assert (result.exit_code, len(result.stderr.splitlines())) == (0, 4)
+    assert "to=REPLY" in result.stderr
+    assert "\nah am an as at ay db do fa ha id la ma pa ya\n" in result.stdout
+    assert result.stdout.endswith("Won with 'am' in 3 guesses.\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"),
+    [(b"1\n", 0), (b"1\nquit\n7\n", 0), (b"1\n7\n", 2), (b"1\n\xff\xfe\n", 2), (b"1\n2\n2\n", 2)],
+)
+def test_an_unfinished_game_says_how_to_go_on(run, path, typed, status):
+    result = run("play", path, input=typed)
+    assert result.exit_code == status
+    assert '--after "ad=1' in result.stderr
+
+
+def test_following_a_tree_loads_neither_numba_nor_numpy(path):
+    script = (
+        "import sys, atexit; from treebuild.cli.main import main; "
+        "atexit.register(lambda: print({'numba', 'numpy'} & set(sys.modules))); main()"
+    )
+    command = [sys.executable, "-c", script, "play", str(path)]
+    done = subprocess.run(command, input="2\nundo\n1\nx\n", capture_output=True, text=True)
+    assert done.stdout.endswith("Won with 'ah' in 2 guesses.\nset()\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "played", "slip"),
+    [
+        ("count-rugen", INCHED, "If 'sevens' scored 2 and not 3, "),
+        ("x-jotto", REVELS, "If 'frees' scored 4 and not 2, 'revels' fits."),
+    ],
+)
+def test_the_published_slips_are_found(name, played, slip):
+    game = load_game(name)
+    history = parse_position(game, before_the_win(played))
+    assert not game.possible(history)
+    slips = find_slips(game, history)
+    assert any(str(found).startswith(slip) for found in slips[:2])
+    for found in slips:
+        mended = [*history[: found.turn], (found.guess, found.reply), *history[found.turn + 1 :]]
+        assert tuple(game.possible(mended)) == found.secrets
+
+
+def test_a_wrong_reply_is_named_and_can_be_fixed(run, path):
+    result = run("play", path, "--after", "ad=0 am=1 an=1", input="list\nfix ad=1\nquit\n")
+    assert "If 'ad' scored 1 and not 0, 'ah', 'as', 'at' and 6 more fit." in result.stdout
+    assert '--after "ad=1 am=1 an=1"' in result.stderr
+    assert len(guesses_shown(result)) == 1
+
+
+def test_a_full_score_typed_for_a_win_is_the_first_slip(run, path):
+    result = run("play", path, input="2\nfix ad=x\n")
+    assert "these replies.\n  If 'ad' was the secret, its reply is X and not 2." in result.stdout
+    assert result.stdout.endswith("Won with 'ad' in 1 guess.\n")
+
+
+def test_a_win_that_contradicts_a_reply_says_so(run, path):
+    assert "At 'am', 'ad' scores 1 and not 0." in run("play", path, input="0\nam=X\n").stdout
+
+
+def test_a_secret_that_the_list_lacks_is_found_in_the_full_dictionary(run, tmp_path):
+    save_tree(first_secret_tree(load_game("jotto", words=["pearl", "sport"])), tmp_path / "t")
+    result = run("play", tmp_path / "t", "--after", "pearl=0 jumbo=5", input="full\nx\n")
+    assert "No word of the full dictionary fits either" in result.stdout
+    result = run("play", tmp_path / "t", "--after", "pearl=0 obmuj=5", input="full\nx\n")
+    assert "In the full dictionary, 'jumbo' fits: type 'full'" in result.stdout
+    assert result.stdout.endswith("Won with 'jumbo' in 3 guesses.\n")
+
+
+def test_advice_off_the_tree_is_optimal_and_says_so(run, path, tree):
+    [best] = rank_guesses(tree.game, "to=1", by="optimal", top=1, seconds=None)
+    player = new_player(tree, "to=1", seconds=60)
+    advice = player.advice()
+    assert (advice.mean, advice.searched, advice.proven) == (best.mean, True, True)
+    lengths = []
+    for secret in player.possible:
+        lengths.append(len(player.play_out(secret)) - 1)
+        while len(player.history) > 1:
+            player.undo()
+    assert (sum(lengths), max(lengths)) == (best.total, advice.worst)
+    assert "(searched: proven best)" in run("play", path, input="to=1\n").stdout
+
+
+def test_advice_off_the_tree_keeps_to_its_depth_cap_where_it_can(tree):
+    found = {
+        "mean": SimpleNamespace(root=Node("go"), total=60, worst=6, proven=True),
+        "worst": SimpleNamespace(root=Node("ho"), total=62, worst=5, proven=True),
+    }
+    solver = SimpleNamespace(solve=lambda history, minimize, **_: found[minimize])
+    for cap, expected in [(7, ("go", True)), (6, ("ho", False))]:
+        player = Player(first_secret_tree(tree.game, max_depth=cap), lambda game: solver)
+        player.record("to", "1")
+        assert (player.advice().guess, player.advice().proven) == expected
+
+
+def test_secrets_that_weigh_nothing_count_equally_once_no_other_is_left():
+    words = {"ab": 1, "cd": 0, "ce": 0, "cf": 0}
+    tree = first_secret_tree(load_game("jotto", words=words, weighted=True))
+    assert new_player(tree, "ab=0").advice().mean == 2
+    assert new_player(tree, "az=0").advice().mean == 2
+    assert rank_guesses(tree.game, "ab=0", by="optimal")[0].total == 6

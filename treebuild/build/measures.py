@@ -1,0 +1,5 @@
+"""The choices that ranking offers, kept apart from numba so that `--help` starts at once."""
+
+# In the order of the numbers that `treebuild.matrix.measures` gives them.
+MEASURES = ("entropy", "eliminated", "largest", "parts")
+RANKING_SECONDS = 30.0

@@ -1,0 +1,91 @@
+"""`treebuild rank`: the best guesses at a position."""
+
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from treebuild.build.measures import MEASURES, RANKING_SECONDS
+from treebuild.cli.common import game_options, json_option, remark, say, say_json
+from treebuild.cli.dialogue import aligned, time_limit, time_option
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+
+if TYPE_CHECKING:
+    from treebuild.build.ranking import RankedGuess
+
+_PARTS_SHOWN = 10
+_LARGEST_SHOWN = 3
+
+
+@click.command()
+@game_options
+@click.option(
+    "--by",
+    type=click.Choice([*MEASURES, "optimal"]),
+    default="entropy",
+    show_default=True,
+    help="A measure of one guess, or the least total of a whole tree.",
+)
+@click.option("--after", default="", metavar="TURNS", help='The position: "sport=2 spore=3".')
+@click.option("--top", type=int, default=10, show_default=True, help="How many guesses to list.")
+@click.option("--guess", metavar="WORD", help="Show this guess alone, with all its parts.")
+@time_option(f"How long to search, with --by optimal.  [default: {RANKING_SECONDS:g}]")
+@click.option("--exact", is_flag=True, help="With --by optimal: search until all is proven.")
+@json_option
+def command(
+    game: Game,
+    by: str,
+    after: str,
+    top: int,
+    guess: str | None,
+    seconds: float | None,
+    exact: bool,
+    as_json: bool,
+) -> None:
+    """List the best guesses at a position, with their parts."""
+    from treebuild.build.ranking import rank_guesses  # loads numba, which --help does not need
+
+    if by != "optimal" and (exact or seconds is not None):
+        raise InputError("--time and --exact limit a search, so they need --by optimal.")
+    limit = time_limit(seconds, exact, RANKING_SECONDS)
+    ranking = rank_guesses(game, after, by=by, top=top, guess=guess, seconds=limit, remark=remark)
+    if as_json:
+        say_json([_as_data(entry) for entry in ranking])
+    else:
+        _say_table(ranking, every_part=guess is not None)
+    if any(entry.optimal is False for entry in ranking):
+        remark("Time ran out before all was proven: give a longer --time, or --exact.")
+
+
+def _as_data(entry: "RankedGuess") -> dict[str, Any]:
+    values = {field.name: getattr(entry, field.name) for field in fields(entry)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _say_table(ranking: "list[RankedGuess]", every_part: bool) -> None:
+    searched = ["total", "mean", "proven"] if ranking[0].total is not None else []
+    headings = ["", "guess", *searched, "entropy", "eliminated", "largest", "parts", "by reply"]
+    rows = [headings, *(_row(entry, every_part) for entry in ranking)]
+    say("\n".join(aligned(rows, left=(1, len(headings) - 1))))
+
+
+def _row(entry: "RankedGuess", every_part: bool) -> list[str]:
+    row = [str(entry.place or ""), entry.guess]
+    if entry.total is not None:
+        row += [str(entry.total), f"{entry.mean:.4f}", _proof(entry)]
+    figures = [f"{entry.entropy:.3f}", f"{entry.eliminated:.1%}", f"{entry.largest:.1%}"]
+    return [*row, *figures, str(len(entry.parts)), _parts_text(entry.parts, every_part)]
+
+
+def _proof(entry: "RankedGuess") -> str:
+    if entry.optimal:
+        return "yes"
+    return "total only" if entry.total == entry.total_bound else f"no, bound {entry.total_bound}"
+
+
+def _parts_text(parts: dict[str, int], every_part: bool) -> str:
+    if every_part or len(parts) <= _PARTS_SHOWN:
+        return " ".join(f"{reply}:{size}" for reply, size in parts.items())
+    largest = sorted(parts, key=parts.__getitem__, reverse=True)[:_LARGEST_SHOWN]
+    return " ".join(f"{reply}:{parts[reply]}" for reply in largest) + " ..."

@@ -1,0 +1,79 @@
+"""The scoring side of a game: it hides a secret and replies to a person's guesses."""
+
+import random
+from collections.abc import Callable
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.rules import Turn
+from treebuild.games.spelling import checked_guess, checked_word
+from treebuild.games.typed import is_won
+from treebuild.play.legality import guess_rule_objection
+from treebuild.play.player import Advice
+from treebuild.play.solver import SEARCH_SECONDS, Planner, SolverFactory, weighed
+from treebuild.tree.model import Tree, games_played
+
+
+def pick_secret(game: Game, seed: int | None = None, hardest: Tree | None = None) -> str:
+    """A random secret, by weight; with `hardest`, one that takes that tree the most guesses."""
+    secrets = list(game.secrets)
+    if hardest is not None:
+        games = games_played(hardest.game, hardest.root)
+        longest = {secret for secret, path in games if len(path) == hardest.worst}
+        secrets = [secret for secret in secrets if secret in longest]
+        if not secrets:
+            raise InputError(
+                "None of the tree's hardest secrets is a secret of this game: "
+                "name the game and the lists that the tree was built for."
+            )
+    weight_of = weighed(game, secrets).weight_of
+    return random.Random(seed).choices(secrets, [weight_of[secret] for secret in secrets])[0]
+
+
+class Host:
+    """Holds `secret` and scores guesses. `new_solver` is called at the first hint."""
+
+    def __init__(
+        self, game: Game, secret: str, new_solver: SolverFactory, seconds: float = SEARCH_SECONDS
+    ) -> None:
+        self.game = game
+        self.secret = checked_guess(game, secret)
+        if self.secret not in game.weight_of:
+            raise InputError(f"'{self.secret}' is not one of this game's secrets.")
+        self._planner = Planner(game, new_solver, seconds)
+        self._history: list[Turn] = []
+        self._possible = list(game.secrets)
+
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        return tuple(self._history)
+
+    @property
+    def possible(self) -> tuple[str, ...]:
+        """The secrets that fit every reply so far."""
+        return tuple(self._possible)
+
+    @property
+    def won(self) -> bool:
+        return is_won(self._history)
+
+    def guess(self, text: str, remark: Callable[[str], None] | None = None) -> str:
+        """The reply to a guess. One that breaks the rules raises InputError and costs no turn."""
+        self._require_unfinished()
+        guess = checked_word(self.game.rules, text)
+        if objection := guess_rule_objection(self.game.rules, guess, self._history):
+            raise InputError(objection)
+        reply = self.game.rules.reply(checked_guess(self.game, guess, remark), self.secret)
+        self._history.append(Turn(guess, reply))
+        self._possible = self.game.split(self._possible, guess)[reply]
+        return reply
+
+    def hint(self) -> Advice:
+        """The best guess found from the replies so far, with no look at the secret."""
+        self._require_unfinished()
+        plan = self._planner.plan(self.history, self._possible)
+        return Advice(plan.root.guess, plan.worst, plan.mean, plan.searched, plan.proven)
+
+    def _require_unfinished(self) -> None:
+        if self.won:
+            raise InputError(f"The game is over: '{self._history[-1].guess}' won it.")

@@ -1,0 +1,87 @@
+"""Finding the reply that was misscored, when no secret fits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN, History, Rules
+
+_SECRETS_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Slip:
+    """Had `guess`, at index `turn` of the history, got `reply` and not `given`, `secrets` fit."""
+
+    turn: int
+    guess: str
+    given: str
+    reply: str
+    secrets: tuple[str, ...]
+
+    def __str__(self) -> str:
+        if self.reply == WIN:
+            return f"If '{self.guess}' was the secret, its reply is X and not {self.given}."
+        return (
+            f"If '{self.guess}' scored {self.reply} and not {self.given}, "
+            f"{fit_phrase(self.secrets)}."
+        )
+
+
+def find_slips(game: Game, history: History) -> list[Slip]:
+    """Every change of a single reply that lets a secret fit.
+
+    The smallest miscounts come first, and among those the ones that let most secrets fit.
+    """
+    fitting: dict[tuple[int, str], list[str]] = {}
+    for secret in game.secrets:
+        wrong = wrong_replies(game.rules, history, secret, limit=2)
+        if len(wrong) == 1:
+            fitting.setdefault(wrong[0], []).append(secret)
+    slips = [
+        Slip(turn, *history[turn], reply, tuple(secrets))
+        for (turn, reply), secrets in fitting.items()
+    ]
+    return sorted(slips, key=lambda slip: (_miscount(slip), -len(slip.secrets), -slip.turn))
+
+
+def wrong_replies(
+    rules: Rules, history: History, secret: str, limit: int | None = None
+) -> list[tuple[int, str]]:
+    """The index and the right reply of each turn that `secret` contradicts, up to `limit`."""
+    replies = enumerate(rules.reply(turn.guess, secret) for turn in history)
+    return list(islice(((n, reply) for n, reply in replies if reply != history[n].reply), limit))
+
+
+def possible_secrets(game: Game, history: History) -> list[str]:
+    """The secrets that fit `history`; if none does, an error that names the likeliest slip."""
+    if secrets := game.possible(history):
+        return secrets
+    raise InputError(no_fit_sentence(find_slips(game, history)))
+
+
+def no_fit_sentence(slips: Sequence[Slip]) -> str:
+    if not slips:
+        return "No secret fits these replies, and no change of a single reply would let one."
+    return f"No secret fits these replies. {slips[0]}"
+
+
+def fit_phrase(secrets: Sequence[str]) -> str:
+    """`'a' fits`, `'a' and 'b' fit`, or `'a', 'b', 'c' and 7 more fit`."""
+    items = [f"'{secret}'" for secret in secrets[:_SECRETS_NAMED]]
+    if len(secrets) > _SECRETS_NAMED:
+        items.append(f"{len(secrets) - _SECRETS_NAMED:,} more")
+    return f"{', '.join(items[:-1])} and {items[-1]} fit" if items[1:] else f"{items[0]} fits"
+
+
+def _miscount(slip: Slip) -> int:
+    """How many letters or pegs the scorer would have got wrong."""
+    if WIN in (slip.given, slip.reply):
+        # Nobody overlooks a win, but a full score may have been typed for it.
+        return 0 if slip.given == str(len(slip.guess)) else len(slip.guess)
+    if slip.given.isalpha():
+        return sum(given != right for given, right in zip(slip.given, slip.reply, strict=True))
+    counts = zip(slip.given.split(","), slip.reply.split(","), strict=True)
+    return sum(abs(int(given) - int(right)) for given, right in counts)
