@@ -1,1 +1,1 @@
-"""The networkx view of a tree, its pictures and its explorer."""
+"""A tree as a networkx graph, with reports, pictures and the explorer. No numba here."""

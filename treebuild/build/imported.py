@@ -1,0 +1,46 @@
+"""Taking in a tree that another solver wrote, with treebuild's own bounds."""
+
+from collections.abc import Callable, Sequence
+from typing import get_args
+
+from treebuild.errors import InputError
+from treebuild.files import FilePath
+from treebuild.games.game import Game
+from treebuild.games.spelling import checked_guess
+from treebuild.text import quoted
+from treebuild.tree.importing import read_root
+from treebuild.tree.model import Objective, Options, Tree, measure
+from treebuild.tree.verify import verify_tree
+
+
+def import_tree(
+    game: Game,
+    source: FilePath,
+    *,
+    minimize: Objective = "mean",
+    max_depth: int | None = None,
+    opening: str | Sequence[str] = (),
+    remark: Callable[[str], None] | None = None,
+) -> Tree:
+    """The tree in a `paths` or `selby` file, or on standard input for `-`.
+
+    The tree must keep to `max_depth` and `opening`, and its bounds hold under them. It is
+    `optimal` only if a bound that treebuild proves in a moment meets it. A file in neither format
+    is an InputError, and a wrong or incomplete strategy a VerificationError.
+    """
+    if minimize not in get_args(Objective):
+        raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
+    if max_depth is not None and max_depth < 1:
+        raise InputError(f"The depth limit must be at least 1, not {max_depth}.")
+    typed = opening.replace(",", " ").split() if isinstance(opening, str) else opening
+    options = Options(
+        minimize, max_depth, tuple(checked_guess(game, word, remark) for word in typed)
+    )
+    root = read_root(game, source, options)
+    figures = measure(game, root)
+
+    from treebuild.build.run import quick_bounds  # a faulty file is refused before numba loads
+
+    tree = Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst))
+    verify_tree(tree)
+    return tree

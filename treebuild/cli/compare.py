@@ -1,0 +1,30 @@
+"""`treebuild compare`"""
+
+import click
+
+from treebuild.cli.common import json_option, say, say_json
+from treebuild.files import shown
+from treebuild.graph.comparison import compare_trees
+from treebuild.graph.reports import comparison_lines
+from treebuild.tree.file import load_tree
+
+
+@click.command("compare")
+@click.argument("first", metavar="TREE")
+@click.argument("second", metavar="TREE")
+@click.option(
+    "--top",
+    type=click.IntRange(min=1),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How many positions and secrets to list; --json lists all.",
+)
+@json_option
+def command(first: str, second: str, top: int, as_json: bool) -> None:
+    """Show two trees' figures, where they first differ, and which secrets gain or lose."""
+    comparison = compare_trees(load_tree(first), load_tree(second))
+    if as_json:
+        say_json(comparison.summary())
+    else:
+        say("\n".join(comparison_lines(comparison, (shown(first), shown(second)), top)))

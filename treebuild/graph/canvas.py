@@ -1,0 +1,89 @@
+"""Text, boxes and lines on a page measured in points, written as SVG or PNG by matplotlib."""
+
+import io
+import math
+import unicodedata
+import warnings
+from typing import Any, Literal
+
+import matplotlib.style
+from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyBboxPatch
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
+
+from treebuild.text import printable
+
+ImageFormat = Literal["svg", "png"]
+
+# It comes with matplotlib. Other monospaced fonts, which an SVG viewer may use, are as wide.
+_FONT = "DejaVu Sans Mono"
+_LETTER_WIDTH = 0.602
+_POINTS_PER_INCH = 72
+_PNG_DPI = 144
+_MOST_PIXELS = 40_000_000
+_SETTINGS: dict[str, Any] = {
+    "font.family": [_FONT, "monospace"],
+    "svg.fonttype": "none",
+    "svg.hashsalt": "treebuild",  # the same tree gives the same bytes
+    "text.hinting": "none",
+    "text.parse_math": False,
+}
+
+
+def text_width(text: str, size: float) -> float:
+    cells = sum(
+        0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF")
+        for letter in printable(text)
+    )
+    return cells * size * _LETTER_WIDTH
+
+
+class Canvas:
+    """Collects shapes, with `y` running downwards, and grows to hold them all."""
+
+    def __init__(self, margin: float) -> None:
+        self.margin = margin
+        self.right = self.bottom = 0.0
+        self._shapes: list[tuple[type[Any], tuple[Any, ...], dict[str, Any]]] = []
+        self._letters: set[str] = set()
+
+    def text(self, x: float, y: float, text: str, size: float, **style: Any) -> None:
+        """Write `text` from `x` on, with its baseline at `y`."""
+        self._letters.update(printable(text))
+        self._shapes.append((Text, (x, y, printable(text)), {"size": size, **style}))
+        self._hold(x + text_width(text, size), y)
+
+    def box(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
+        style = {"boxstyle": f"round,pad=0,rounding_size={min(4, height / 8)}", **style}
+        self._shapes.append((FancyBboxPatch, ((x, y), width, height), style))
+        self._hold(x + width, y + height)
+
+    def line(self, points: list[tuple[float, float]], **style: Any) -> None:
+        self._shapes.append((Line2D, tuple(zip(*points, strict=True)), style))
+
+    def _hold(self, x: float, y: float) -> None:
+        self.right, self.bottom = max(self.right, x), max(self.bottom, y)
+
+    def letters_without_glyph(self) -> list[str]:
+        """The letters written that a PNG shows as placeholders."""
+        font = get_font(findfont(_FONT))
+        return sorted(letter for letter in self._letters if not font.get_char_index(ord(letter)))
+
+    def render(self, image_format: ImageFormat) -> bytes:
+        width, height = self.right + 2 * self.margin, self.bottom + 2 * self.margin
+        inches = width / _POINTS_PER_INCH, height / _POINTS_PER_INCH
+        dpi = min(_PNG_DPI, math.sqrt(_MOST_PIXELS / math.prod(inches)))
+        image = io.BytesIO()
+        with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+            figure = Figure(figsize=inches)
+            place = Affine2D().translate(self.margin, self.margin).scale(1 / width, -1 / height)
+            transform = place.translate(0, 1) + figure.transFigure
+            for order, (shape, arguments, style) in enumerate(self._shapes):
+                figure.add_artist(shape(*arguments, **style, transform=transform, zorder=order))
+            metadata = {"Date": None} if image_format == "svg" else None
+            figure.savefig(image, format=image_format, dpi=dpi, metadata=metadata)
+        return image.getvalue()

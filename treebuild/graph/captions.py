@@ -1,0 +1,94 @@
+"""The sentences that reports, pictures and the explorer share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from treebuild.games.rules import Rules
+from treebuild.games.spelling import lengths_text
+from treebuild.text import counted
+from treebuild.tree.model import Options, Tree
+
+_JOTTO_REPLIES = {
+    "matched": "how many letters the guess shares with the secret, paired off one to one",
+    "distinct": "how many different letters the guess and the secret have in common",
+    "guess-letters": "how many letters of the guess occur in the secret",
+    "secret-letters": "how many letters of the secret occur in the guess",
+}
+_GUESS_RULES = {
+    "any": "Any listed guess is legal.",
+    "consistent": "Only a secret that is still possible may be guessed.",
+    "hard": "Hard mode: greens stay in place, and yellows must be used again.",
+}
+
+
+def listed(words: Sequence[str], most: int) -> str:
+    """The first `most` of `words`, and how many others there are."""
+    others = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + others
+
+
+def amount(total: float) -> str:
+    """A total, which weights may have made a decimal."""
+    return f"{total:,}" if isinstance(total, int) else f"{total:,.12g}"
+
+
+def rules_text(tree: Tree) -> str:
+    """The rules and the lists, for someone who has never played."""
+    game, rules = tree.game, tree.game.rules
+    length = lengths_text(rules)
+    if rules.colors:
+        pool = f"{counted(len(game.secrets), 'code')} of {length} symbols from {rules.colors}"
+    else:
+        pool = f"{counted(len(game.secrets), 'word')} of {length} letters"
+    extra = len(game.guesses) - len(game.secrets)
+    sentences = [
+        f"The secret is one of {pool}{', with no repeats' if rules.no_repeats else ''}.",
+        "Secrets are as likely as their weights say." if game.weights else "",
+        _reply_text(rules),
+        "An anagram of the secret wins too." if rules.anagram_wins else "",
+        _GUESS_RULES[rules.guess_rule],
+        f"The lists hold {counted(extra, 'extra guess', 'extra guesses')}." if extra else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _reply_text(rules: Rules) -> str:
+    if rules.family == "jotto":
+        return f"A reply is {_JOTTO_REPLIES[rules.scoring]}."
+    if rules.family == "wordle":
+        return "A reply marks each letter: G in the right place, Y elsewhere, B neither."
+    return "A reply counts the symbols in the right place, then those in a wrong place."
+
+
+def proof_text(summary: Mapping[str, Any], options: Options) -> str:
+    """What is proven of the figures in `summary`, and under which limits."""
+    rivals = f"no strategy{_limits_text(options)}"
+    total, bound = summary["total"], summary["total_bound"]
+    if options.minimize == "worst":
+        figure, claim = "worst case", f"has a worst case below {summary['worst_bound']}"
+        gap = counted(summary["worst"] - summary["worst_bound"], "guess", "guesses")
+    else:
+        figure, claim = "mean", f"has a total below {amount(bound)}"
+        gap = gap_text(total, bound)
+    if summary["optimal"]:
+        return f"The {figure} is proven optimal: {rivals} {claim}."
+    return f"The {figure} is not proven optimal: {rivals} {claim}, a gap of {gap}."
+
+
+def gap_text(total: float, bound: float) -> str:
+    """How far `total` is above its bound."""
+    if total == bound:
+        return "0"
+    share = (total - bound) / total
+    return f"{amount(total - bound)} ({f'{share:.2%}' if share >= 0.0001 else 'under 0.01%'})"
+
+
+def _limits_text(options: Options) -> str:
+    limits = []
+    if options.opening:
+        limits.append(f"opens with {' '.join(options.opening)}")
+    if options.first_from:
+        limits.append(f"takes its first guess from a list of {len(options.first_from):,}")
+    if options.max_depth:
+        limits.append(f"ends within {counted(options.max_depth, 'guess', 'guesses')}")
+    return f" that {' and '.join(limits)}" if limits else ""

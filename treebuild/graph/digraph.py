@@ -1,0 +1,188 @@
+"""A tree as a `networkx.DiGraph`, and the path and subtree queries on it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+import networkx as nx
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.jotto import are_anagrams
+from treebuild.games.rules import WIN, History
+from treebuild.games.spelling import normalize
+from treebuild.games.typed import format_position
+from treebuild.text import printable, quoted
+from treebuild.tree.model import Node, Tree
+
+Graph: TypeAlias = "nx.DiGraph[int]"
+
+ROOT = 0
+
+
+class Step(NamedTuple):
+    """A guess, its reply, and how many secrets are left after it: none after a win."""
+
+    guess: str
+    reply: str
+    left: int
+
+
+def to_graph(tree: Tree) -> Graph:
+    """The tree as a directed graph with a node for each position, numbered depth first from 0.
+
+    An edge has the attribute `reply`. A node has:
+
+    - `guess`, and `turn`, which is 1 for the first guess;
+    - `possible`, the secrets left, and `secrets`, how many they are;
+    - `wins`, the secrets that this guess wins on;
+    - `total`, `mean` and `worst`, the guesses still to go, this one included;
+    - `anagram_run`, true where the rest is only guessing anagrams one after another.
+    """
+    game = tree.game
+    graph: Graph = nx.DiGraph(name=game.name)
+    stack: list[tuple[Node, list[str], int, int, str]] = [(tree.root, [*game.secrets], 1, ROOT, "")]
+    while stack:
+        node, possible, turn, parent, reply = stack.pop()
+        number = len(graph)
+        parts = game.split(possible, node.guess)
+        graph.add_node(
+            number,
+            guess=node.guess,
+            turn=turn,
+            possible=tuple(possible),
+            secrets=len(possible),
+            wins=tuple(parts.pop(WIN, ())),
+        )
+        if number != ROOT:
+            graph.add_edge(parent, number, reply=reply)
+        for reply in sorted(parts, key=reply_order, reverse=True):
+            stack.append((node.branches[reply], parts[reply], turn + 1, number, reply))
+    _add_costs(graph, game)
+    return graph
+
+
+def reply_order(reply: str) -> tuple[int, str]:
+    """A sort key that puts 10 after 9."""
+    return len(reply), reply
+
+
+def _add_costs(graph: Graph, game: Game) -> None:
+    nodes = {number: graph.nodes[number] for number in graph}
+    scaled = [0] * len(nodes)
+    plain = [0] * len(nodes)
+    for number, node in reversed(nodes.items()):
+        children = list(graph.successors(number))
+        weight = sum(map(game.weight_of.__getitem__, node["possible"]))
+        scaled[number] = weight + sum(scaled[child] for child in children)
+        plain[number] = node["secrets"] + sum(plain[child] for child in children)
+        node["total"] = game.unscaled(scaled[number])
+        # Where only secrets of weight zero are left, they count alike.
+        node["mean"] = scaled[number] / weight if weight else plain[number] / node["secrets"]
+        node["worst"] = 1 + max((nodes[child]["worst"] for child in children), default=0)
+        node["anagram_run"] = game.rules.family == "jotto" and _starts_run(
+            node, [nodes[child] for child in children]
+        )
+
+
+def _starts_run(node: dict[str, Any], children: list[dict[str, Any]]) -> bool:
+    if len(children) != 1 or not node["wins"]:
+        return False
+    [following] = children
+    goes_on: bool = following["anagram_run"] or following["worst"] == 1
+    return goes_on and are_anagrams(node["guess"], following["guess"])
+
+
+def follow(graph: Graph, history: History) -> int:
+    """The node that `history` leads to. Raises InputError where it leaves the tree."""
+    number = ROOT
+    for made, (guess, reply) in enumerate(history):
+        where = f"after '{format_position(history[:made])}'" if made else "first"
+        expected = graph.nodes[number]["guess"]
+        if guess != expected:
+            raise InputError(
+                printable(
+                    f"This tree guesses '{expected}' {where}, not '{guess}'; "
+                    "'treebuild rank' looks at positions outside a tree."
+                )
+            )
+        number = _child(graph, number, reply)
+    return number
+
+
+def _child(graph: Graph, number: int, reply: str) -> int:
+    node = graph.nodes[number]
+    children = {edge["reply"]: child for child, edge in graph[number].items()}
+    if reply in children:
+        return children[reply]
+    guess = printable(node["guess"])
+    if reply == WIN and node["wins"]:
+        raise InputError(f"'{guess}' wins the game, so nothing lies below this position.")
+    replies = [*children, *([WIN] if node["wins"] else [])]
+    shown = " ".join(replies[:20]) + (" and more" if len(replies) > 20 else "")
+    raise InputError(
+        f"No secret gives the reply {printable(reply)} to '{guess}' here; "
+        f"the possible replies are {shown}."
+    )
+
+
+def subtree(graph: Graph, top: int) -> list[int]:
+    """`top` and every node below it, depth first."""
+    return list(graph) if top == ROOT else sorted({top, *nx.descendants(graph, top)})
+
+
+def nodes_between(graph: Graph, top: int, bottom: int) -> list[int]:
+    """The nodes on the way from `top` down to `bottom`, both included."""
+    path = [bottom]
+    while path[-1] != top:
+        [parent] = graph.predecessors(path[-1])
+        path.append(parent)
+    return path[::-1]
+
+
+def reply_into(graph: Graph, number: int) -> str:
+    """The reply that leads to a node, which is empty for the root."""
+    return "".join(edge["reply"] for edge in graph.pred[number].values())
+
+
+def endings(graph: Graph, top: int = ROOT) -> dict[str, int]:
+    """Each secret that is possible at `top`, with the node whose guess wins on it."""
+    nodes = graph.nodes
+    return {secret: number for number in subtree(graph, top) for secret in nodes[number]["wins"]}
+
+
+def hardest_endings(graph: Graph, top: int = ROOT) -> dict[str, int]:
+    """The `endings` of the longest games below `top`."""
+    last_turn = graph.nodes[top]["turn"] + graph.nodes[top]["worst"] - 1
+    return {
+        secret: number
+        for secret, number in endings(graph, top).items()
+        if graph.nodes[number]["turn"] == last_turn
+    }
+
+
+def merged_paths(graph: Graph, top: int, bottoms: Iterable[int]) -> Graph:
+    """The part of the graph that leads from `top` to any of `bottoms`, in the same order."""
+    kept = sorted({number for end in bottoms for number in nodes_between(graph, top, end)})
+    paths: Graph = nx.DiGraph()
+    paths.add_nodes_from((number, graph.nodes[number]) for number in kept)
+    paths.add_edges_from(edge for number in kept[1:] for edge in graph.in_edges(number, data=True))
+    return paths
+
+
+def path_to(graph: Graph, secret: str, top: int = ROOT) -> list[Step]:
+    """The game against `secret` from the node `top` on. Raises InputError if it is not possible."""
+    secret = normalize(secret)
+    end = endings(graph, top).get(secret)
+    if end is None:
+        known = secret in graph.nodes[ROOT]["possible"]
+        cause = "does not fit this position" if known else "is not one of this tree's secrets"
+        raise InputError(f"{quoted(secret)} {cause}.")
+    path = nodes_between(graph, top, end)
+    steps = [step_into(graph, number) for number in path[1:]]
+    return [*steps, Step(graph.nodes[end]["guess"], WIN, 0)]
+
+
+def step_into(graph: Graph, number: int) -> Step:
+    """The turn that leads to a node other than the root."""
+    [(parent, edge)] = graph.pred[number].items()
+    return Step(graph.nodes[parent]["guess"], edge["reply"], graph.nodes[number]["secrets"])

@@ -1,0 +1,50 @@
+"""Writing a tree as a picture or as the explorer page."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from treebuild.errors import InputError
+from treebuild.files import FilePath, check_writable, shown, write_atomically
+from treebuild.games.rules import History
+from treebuild.graph.captions import listed
+from treebuild.graph.explorer import explorer_page
+from treebuild.graph.inspection import inspect_tree
+from treebuild.tree.model import Tree
+
+DEFAULT_ROWS = 40
+MOST_ROWS = 200
+MOST_LEVELS = 30
+
+
+def draw_tree(
+    tree: Tree,
+    path: FilePath,
+    *,
+    worst: bool = False,
+    after: str | History = (),
+    rows: int = DEFAULT_ROWS,
+    levels: int = MOST_LEVELS,
+    remark: Callable[[str], None] | None = None,
+) -> None:
+    """Write `tree` to `path`, whose ending chooses `.svg`, `.png` or the `.html` explorer.
+
+    A picture shows the top levels below the position `after`, or with `worst` the longest games,
+    folded into at most `rows` rows and `levels` levels. The explorer always holds the whole
+    tree, and opens at that view. `remark` is told of letters that a PNG cannot show.
+    """
+    ending = Path(path).suffix.lower()
+    if ending not in (".html", ".htm", ".svg", ".png"):
+        raise InputError(f"{shown(path)} must end in .html, .svg or .png.")
+    if not (2 <= rows <= MOST_ROWS and 1 <= levels <= MOST_LEVELS):
+        raise InputError(f"A picture has 2 to {MOST_ROWS} rows and 1 to {MOST_LEVELS} levels.")
+    check_writable(path)
+    view = inspect_tree(tree, after)
+    if ending.startswith(".htm"):
+        write_atomically(path, explorer_page(view, worst=worst).encode())
+        return
+    from treebuild.graph.picture import paint  # matplotlib is slow to import
+
+    canvas = paint(view, worst=worst, rows=rows, levels=levels)
+    write_atomically(path, canvas.render("png" if ending == ".png" else "svg"))
+    if remark and ending == ".png" and (letters := canvas.letters_without_glyph()):
+        remark(f"The PNG's font lacks {listed(letters, 5)}; an .svg uses the viewer's fonts.")

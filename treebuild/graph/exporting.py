@@ -1,0 +1,71 @@
+"""A tree in the formats that other programs read."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import networkx as nx
+
+from treebuild.errors import InputError
+from treebuild.graph.digraph import ROOT, Graph, to_graph
+from treebuild.text import printable
+from treebuild.tree.formats import paths_text, selby_text
+from treebuild.tree.model import Tree
+
+_NODE_KEYS = ("guess", "turn", "secrets", "total", "mean", "worst")
+
+
+def export_tree(tree: Tree, format: str = "paths") -> str:
+    """`tree` as text in the format `paths`, `selby`, `json`, `dot` or `graphml`."""
+    if format not in FORMATS:
+        raise InputError(f"'{printable(format)}' is not a format: use {', '.join(FORMATS)}.")
+    return FORMATS[format](tree)
+
+
+def _json_text(tree: Tree) -> str:
+    graph = to_graph(tree)
+    nested: dict[int, dict[str, Any]] = {}
+    for number in reversed(list(graph)):
+        node = graph.nodes[number]
+        branches = {edge["reply"]: nested.pop(child) for child, edge in graph[number].items()}
+        nested[number] = {key: node[key] for key in (*_NODE_KEYS, "wins")} | {"branches": branches}
+    return json.dumps(tree.summary() | {"root": nested[ROOT]}) + "\n"
+
+
+def _dot_text(tree: Tree) -> str:
+    graph = to_graph(tree)
+    lines = [f"digraph {_dot_string(tree.game.name)} {{", "  rankdir=LR;", "  node [shape=box];"]
+    for number, node in graph.nodes.data():
+        label = _dot_string(node["guess"], f"{node['secrets']} left")
+        lines.append(f"  {number} [label={label}{', peripheries=2' if node['wins'] else ''}];")
+    for parent, child, edge in graph.edges.data():
+        lines.append(f"  {parent} -> {child} [label={_dot_string(edge['reply'])}];")
+    return "\n".join([*lines, "}", ""])
+
+
+def _dot_string(*lines: str) -> str:
+    # Graphviz expands backslash escapes and HTML entities, even in a quoted label.
+    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+    return '"' + "\\n".join(printable(line).translate(escapes) for line in lines) + '"'
+
+
+def _graphml_text(tree: Tree) -> str:
+    graph = to_graph(tree)
+    plain: Graph = nx.DiGraph(name=printable(tree.game.name))
+    for number, node in graph.nodes.data():
+        values = {key: node[key] for key in (*_NODE_KEYS, "anagram_run")}
+        # GraphML has no lists, one type for each key, and no way to hold a control character.
+        values["guess"], values["wins"] = map(printable, (node["guess"], " ".join(node["wins"])))
+        values["total"] = float(node["total"]) if tree.game.weight_scale > 1 else node["total"]
+        plain.add_node(number, **values)
+    plain.add_edges_from(graph.edges.data())
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(plain), ""])
+
+
+FORMATS: dict[str, Callable[[Tree], str]] = {
+    "paths": paths_text,
+    "selby": selby_text,
+    "json": _json_text,
+    "dot": _dot_text,
+    "graphml": _graphml_text,
+}

@@ -1,0 +1,92 @@
+// The tree, and queries on it. A node is an index into the lists of `tree`, in depth-first order.
+
+const tree = JSON.parse(document.getElementById("tree").textContent);
+const ROOT = 0;
+const WIN = "X";
+
+const parentOf = [];
+const childrenOf = tree.guess.map(() => []);
+const endingOf = new Map();
+const latestAtTurn = [];
+tree.turn.forEach((turn, node) => {
+  latestAtTurn[turn] = node;
+  parentOf[node] = latestAtTurn[turn - 1];
+  if (node !== ROOT) childrenOf[parentOf[node]].push(node);
+  for (const secret of tree.wins[node]) endingOf.set(secret, node);
+});
+
+function nodesBetween(top, bottom) {
+  const path = [bottom];
+  while (path.at(-1) !== top) path.push(parentOf[path.at(-1)]);
+  return path.reverse();
+}
+
+/** The nodes from `top` down whose guess can win, by the turn at which it does. */
+function endingsByTurn(top) {
+  const endings = new Map();
+  let node = top;
+  do {
+    const turn = tree.turn[node];
+    if (tree.wins[node].length) {
+      if (!endings.has(turn)) endings.set(turn, []);
+      endings.get(turn).push(node);
+    }
+    node += 1;
+  } while (tree.turn[node] > tree.turn[top]);
+  return new Map([...endings].sort(([one], [other]) => one - other));
+}
+
+function secretsWonAt(nodes) {
+  return nodes.flatMap((node) => tree.wins[node]);
+}
+
+/** The turns that lead to a position, each with the node that it starts from. */
+function turnsTo({ node, won }) {
+  const turns = nodesBetween(ROOT, node).slice(1).map((next) => ({
+    from: parentOf[next],
+    reply: tree.reply[next],
+    left: tree.secrets[next],
+  }));
+  return won ? [...turns, { from: node, reply: WIN, left: 0 }] : turns;
+}
+
+/** The position after `reply` to the guess of `node`, if any secret gives that reply. */
+function afterReply(node, reply) {
+  if (reply === WIN) return tree.wins[node].length ? { node, won: true } : undefined;
+  const next = childrenOf[node].find((child) => tree.reply[child] === reply);
+  return next === undefined ? undefined : { node: next, won: false };
+}
+
+function formatPosition(position) {
+  return turnsTo(position).map(({ from, reply }) => `${tree.guess[from]}=${reply}`).join(" ");
+}
+
+/** As much of a written position as the tree has, and the first turn that it lacks. */
+function parsePosition(text) {
+  let position = { node: ROOT, won: false };
+  for (const turn of text.split(" ").filter(Boolean)) {
+    const mark = turn.lastIndexOf("=");
+    const follows = !position.won && folded(turn.slice(0, mark)) === folded(tree.guess[position.node]);
+    const next = follows && afterReply(position.node, turn.slice(mark + 1).toUpperCase());
+    if (!next) return { position, strayTurn: turn };
+    position = next;
+  }
+  return { position };
+}
+
+/** Letter by letter, so that a final sigma equals a sigma and no word changes its length. */
+function folded(text) {
+  const fold = (letter) => {
+    const lower = letter.toUpperCase().toLowerCase();
+    return lower.length === letter.length ? lower : letter.toLowerCase();
+  };
+  return /^[a-z0-9]*$/.test(text) ? text : [...text.trim().normalize("NFC")].map(fold).join("");
+}
+
+/** The secrets that hold `text`: the very word first, then those that start with it. */
+function secretsLike(text) {
+  const wanted = folded(text);
+  const rank = (secret) => (folded(secret) === wanted ? 0 : folded(secret).startsWith(wanted) ? 1 : 2);
+  const found = [...endingOf.keys()].filter((secret) => folded(secret).includes(wanted)).sort();
+  return [0, 1, 2].flatMap((place) => found.filter((secret) => rank(secret) === place));
+}

@@ -1,0 +1,154 @@
+"""Turning a `paths` or `selby` text into a tree, with each fault traced to its line."""
+
+import codecs
+import sys
+
+from treebuild.errors import InputError, VerificationError
+from treebuild.files import FilePath, read_limited, shown
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN, History, Turn
+from treebuild.games.spelling import checked_word
+from treebuild.text import byte_size, counted, quoted
+from treebuild.tree.importing_lines import Line, LineError, read_lines
+from treebuild.tree.model import Node, Options
+from treebuild.tree.schema import MAX_DEPTH
+
+MAX_BYTES = 64 * 2**20
+STDIN = "-"
+
+_MISSING_NAMED = 20
+
+
+def read_root(game: Game, source: FilePath, options: Options) -> Node:
+    """The tree in a text file, or on standard input for `-`. See `parse_root`."""
+    name = "Standard input" if source == STDIN else shown(source)
+    data = _read_stdin() if source == STDIN else read_limited(source, MAX_BYTES)
+    try:
+        return parse_root(game, _decode(data), options)
+    except VerificationError as error:
+        raise VerificationError(f"{name}: {error}") from None
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _read_stdin() -> bytes:
+    data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"Standard input is larger than the limit of {byte_size(MAX_BYTES)}.")
+    return data
+
+
+def _decode(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError:
+        raise InputError(
+            "this is not text in UTF-8 or UTF-16, so it is not a paths or selby tree."
+        ) from None
+
+
+def parse_root(game: Game, text: str, options: Options) -> Node:
+    """The complete and legal tree that `text` holds.
+
+    Text in neither format is an InputError. A strategy that breaks the rules or `options`, or
+    that misses a secret, is a VerificationError.
+    """
+    assembly = _Assembly(game, options)
+    for line in read_lines(text, wordle=game.rules.family == "wordle"):
+        assembly.add(line)
+    return assembly.finish()
+
+
+def _fault(line: Line, cause: str) -> VerificationError:
+    return VerificationError(f"line {line.number}: {cause}.")
+
+
+def _where(history: History) -> str:
+    turns = " ".join(f"{guess}={reply}" for guess, reply in history)
+    return f"after {turns}" if history else "at the start"
+
+
+class _Assembly:
+    def __init__(self, game: Game, options: Options) -> None:
+        self.game, self.options = game, options
+        self.listed = {*game.secrets, *game.extra_guesses}
+        self.start: dict[str, Node] = {}  # holds the root, as branches hold every other node
+        self.line_of_node: dict[int, int] = {}
+        self.line_of_secret: dict[str, int] = {}
+
+    def add(self, line: Line) -> None:
+        if len(line.guesses) > MAX_DEPTH:
+            raise LineError(line.number, f"it is deeper than the limit of {MAX_DEPTH} guesses.")
+        guesses = [self._word(line, guess) for guess in line.guesses]
+        secret = self._word(line, line.secret)
+        turns = [Turn(guess, self.game.rules.reply(guess, secret)) for guess in guesses]
+        self._check_game(line, secret, turns)
+        branches, reply = self.start, ""
+        for made, turn in enumerate(turns):
+            if reply not in branches:
+                self._check_legal(line, turn.guess, turns[:made])
+                branches[reply] = Node(turn.guess)
+                self.line_of_node[id(branches[reply])] = line.number
+            node = branches[reply]
+            if node.guess != turn.guess:
+                raise _fault(
+                    line,
+                    f"it guesses {quoted(turn.guess)} {_where(turns[:made])}, "
+                    f"where line {self.line_of_node[id(node)]} guesses {quoted(node.guess)}",
+                )
+            branches, reply = node.branches, turn.reply
+        if secret in self.line_of_secret:
+            raise _fault(
+                line, f"it repeats line {self.line_of_secret[secret]}, for {quoted(secret)}"
+            )
+        self.line_of_secret[secret] = line.number
+
+    def _word(self, line: Line, text: str) -> str:
+        try:
+            return text if text in self.listed else checked_word(self.game.rules, text)
+        except InputError as error:
+            raise LineError(line.number, str(error)) from None
+
+    def _check_game(self, line: Line, secret: str, turns: list[Turn]) -> None:
+        if secret not in self.game.weight_of:
+            raise _fault(line, f"{quoted(secret)} is not a secret; --words names the secrets")
+        for (guess, true), stated in zip(turns, line.replies, strict=False):
+            if true != stated:
+                true, stated = ("G" * len(guess) if it == WIN else it for it in (true, stated))
+                scored = f"{quoted(guess)} scores {true} against {quoted(secret)}"
+                raise _fault(line, f"{scored}, not {quoted(stated)}")
+        if early := [guess for guess, reply in turns[:-1] if reply == WIN]:
+            raise _fault(line, f"it goes on after {quoted(early[0])} has won")
+        if turns[-1].reply != WIN:
+            raise _fault(line, f"{quoted(turns[-1].guess)} does not win on {quoted(secret)}")
+        limit = self.options.max_depth
+        if limit is not None and len(turns) > limit:
+            raise _fault(line, f"it takes {len(turns)} guesses, past the depth limit of {limit}")
+
+    def _check_legal(self, line: Line, guess: str, history: History) -> None:
+        opening, rules = self.options.opening, self.game.rules
+        if len(history) < len(opening):
+            wanted = opening[len(history)]
+            reason = "" if guess == wanted else f"is not the opening's {quoted(wanted)}"
+        elif guess not in self.listed:
+            reason = "is not in the word lists; --guesses adds guesses"
+        elif rules.guess_rule == "consistent" and guess not in self.game.weight_of:
+            reason = "is not a secret, so the guess rule 'consistent' forbids it"
+        else:
+            allowed = rules.allows(guess, history)
+            reason = "" if allowed else f"breaks the guess rule '{rules.guess_rule}'"
+        if reason:
+            raise _fault(line, f"{_where(history)}, {quoted(guess)} {reason}")
+
+    def finish(self) -> Node:
+        if not self.start:
+            raise InputError("it is empty, and a tree has a line for each secret.")
+        if missing := [word for word in self.game.secrets if word not in self.line_of_secret]:
+            others = len(missing) - _MISSING_NAMED
+            raise VerificationError(
+                f"{counted(len(missing), 'secret is', 'secrets are')} missing: "
+                f"{', '.join(missing[:_MISSING_NAMED])}"
+                f"{f' and {others:,} more' if others > 0 else ''}."
+            )
+        return self.start[""]
