@@ -45,7 +45,7 @@ def rules_text(tree: Tree) -> str:
         f"The secret is one of {pool}{', with no repeats' if rules.no_repeats else ''}.",
         "Secrets are as likely as their weights say." if game.weights else "",
         _reply_text(rules),
-        "An anagram of the secret wins too." if rules.anagram_wins else "",
+        _win_text(rules),
         _GUESS_RULES[rules.guess_rule],
         f"The lists hold {counted(extra, 'extra guess', 'extra guesses')}." if extra else "",
     ]
@@ -58,6 +58,12 @@ def _reply_text(rules: Rules) -> str:
     if rules.family == "wordle":
         return "A reply marks each letter: G in the right place, Y elsewhere, B neither."
     return "A reply counts the symbols in the right place, then those in a wrong place."
+
+
+def _win_text(rules: Rules) -> str:
+    if rules.anagram_wins:
+        return "Guessing the secret or an anagram of it wins."
+    return f"Guessing the secret wins{', and an anagram does not' * (rules.family == 'jotto')}."
 
 
 def proof_text(summary: Mapping[str, Any], options: Options) -> str:

@@ -11,7 +11,7 @@ from treebuild.graph.explorer import explorer_page
 from treebuild.graph.inspection import inspect_tree
 from treebuild.tree.model import Tree
 
-DEFAULT_ROWS = 40
+DEFAULT_ROWS = 32
 MOST_ROWS = 200
 MOST_LEVELS = 30
 

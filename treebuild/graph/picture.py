@@ -30,7 +30,7 @@ def paint(view: Inspection, *, worst: bool, rows: int, levels: int) -> Canvas:
     if worst:
         top, left_out = folding.worst_paths(view.graph, view.node, rows, levels)
         hardest = len(view.worst_paths())
-        subject = f"the {counted(hardest, 'longest game')}"
+        subject = f"the {hardest:,} longest games" if hardest > 1 else "the longest game"
         if left_out:
             subject = f"{hardest - left_out:,} of {subject}"
     else:

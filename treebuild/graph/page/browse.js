@@ -36,8 +36,8 @@ function winText(node) {
 function renderHistogram(top) {
   const counts = [...endingsByTurn(top)].map(([turn, nodes]) => [turn, secretsWonAt(nodes).length]);
   const most = Math.max(...counts.map(([, count]) => count));
-  const scope = top === ROOT ? "Secrets" : "The secrets left,";
-  byId("lengths-hint").textContent = `${scope} by guesses in all. Choose a bar to list them.`;
+  const scope = top === ROOT ? "the secrets" : "the secrets left";
+  byId("lengths-hint").textContent = `How many of ${scope} are won at each guess. Choose a bar to list them.`;
   byId("histogram").replaceChildren(...counts.map(([turn, count]) => bar(turn, count, count / most)));
 }
 
@@ -55,12 +55,12 @@ function bar(turn, count, share) {
 }
 
 function renderMatches(text) {
-  const found = text.trim() ? secretsLike(text) : [];
+  const found = text ? secretsLike(text) : [];
   const hidden = found.length - MOST_MATCHES;
   byId("matches").replaceChildren(
     ...found.slice(0, MOST_MATCHES).map(secretButton),
     hidden > 0 ? note(`and ${digits.format(hidden)} more`) : "",
-    text.trim() && !found.length ? note("No secret has these letters in a row.") : "",
+    text && !found.length ? note("No secret has these letters in a row.") : "",
   );
 }
 
@@ -79,14 +79,14 @@ function secretsOfLength(top, length) {
   const secrets = secretsWonAt(endingsByTurn(top).get(turn) ?? []).sort();
   const some = (count) => secrets.slice(0, count).map(secretButton);
   return [
-    element("h3", {}, `${counted(secrets.length, "secret")} found in ${counted(turn, "guess", "guesses")}`),
+    element("h3", {}, `${counted(secrets.length, "secret")} won at guess ${turn}`),
     inSteps(element("div", { class: "words" }), secrets.length, SECRETS_AT_ONCE, some),
   ];
 }
 
 function pathOfSecret(_, text) {
-  const secret = endingOf.has(text) ? text : secretsLike(text).find((like) => folded(like) === folded(text));
-  if (secret === undefined) return [element("h3", {}, word(text), " is not one of this tree's secrets")];
+  const secret = normalize(text);
+  if (!endingOf.has(secret)) return [element("h3", {}, word(text), " is not one of this tree's secrets")];
   const ending = { node: endingOf.get(secret), won: true };
   const turns = turnsTo(ending);
   return [
@@ -100,7 +100,7 @@ function worstPaths(top) {
   const hardest = counted(secretsWonAt(endings).length, "secret");
   const some = (count) => mergedPaths(top, endings.slice(0, count));
   return [
-    element("h3", {}, `The longest games: ${hardest}, ${counted(turn, "guess", "guesses")}`),
+    element("h3", {}, `The longest games: ${hardest}, won at guess ${turn}`),
     inSteps(element("div", { id: "paths" }), endings.length, PATHS_AT_ONCE, some),
   ];
 }

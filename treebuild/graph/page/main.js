@@ -54,7 +54,7 @@ function undo() {
 byId("undo").addEventListener("click", undo);
 byId("restart").addEventListener("click", () => moveTo({ node: ROOT, won: false }));
 byId("worst").addEventListener("click", () => show("worst"));
-byId("secret").addEventListener("input", (event) => renderMatches(event.target.value));
+byId("secret").addEventListener("input", (event) => renderMatches(normalize(event.target.value)));
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = byId("secret").value.trim();

@@ -30,7 +30,10 @@ function replyChoices(node) {
   const choices = childrenOf[node].map((child) => replyButton(node, tree.reply[child], tree.secrets[child]));
   if (tree.wins[node].length) choices.push(replyButton(node, WIN, tree.wins[node].length));
   const list = element("div", { class: "choices" }, ...choices);
-  if (tree.family !== "wordle" || choices.length <= MOST_REPLY_BUTTONS) return [list];
+  if (tree.family !== "wordle" || choices.length <= MOST_REPLY_BUTTONS) {
+    const slip = "Any other reply fits no secret: undo, and check the earlier ones.";
+    return node === ROOT ? [list] : [list, element("p", { class: "hint" }, slip)];
+  }
   const summary = element("summary", {}, `All ${choices.length} possible replies`);
   return [...tilePicker(node), element("details", {}, summary, list)];
 }

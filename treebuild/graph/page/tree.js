@@ -66,7 +66,7 @@ function parsePosition(text) {
   let position = { node: ROOT, won: false };
   for (const turn of text.split(" ").filter(Boolean)) {
     const mark = turn.lastIndexOf("=");
-    const follows = !position.won && folded(turn.slice(0, mark)) === folded(tree.guess[position.node]);
+    const follows = !position.won && normalize(turn.slice(0, mark)) === tree.guess[position.node];
     const next = follows && afterReply(position.node, turn.slice(mark + 1).toUpperCase());
     if (!next) return { position, strayTurn: turn };
     position = next;
@@ -74,19 +74,14 @@ function parsePosition(text) {
   return { position };
 }
 
-/** Letter by letter, so that a final sigma equals a sigma and no word changes its length. */
-function folded(text) {
-  const fold = (letter) => {
-    const lower = letter.toUpperCase().toLowerCase();
-    return lower.length === letter.length ? lower : letter.toLowerCase();
-  };
-  return /^[a-z0-9]*$/.test(text) ? text : [...text.trim().normalize("NFC")].map(fold).join("");
+/** Typed text, spelt as the tree's words are. */
+function normalize(text) {
+  const lowered = text.trim().normalize("NFC").replaceAll("İ", "i").toLowerCase();
+  return lowered.replaceAll("ς", "σ").normalize("NFC");
 }
 
-/** The secrets that hold `text`: the very word first, then those that start with it. */
-function secretsLike(text) {
-  const wanted = folded(text);
-  const rank = (secret) => (folded(secret) === wanted ? 0 : folded(secret).startsWith(wanted) ? 1 : 2);
-  const found = [...endingOf.keys()].filter((secret) => folded(secret).includes(wanted)).sort();
-  return [0, 1, 2].flatMap((place) => found.filter((secret) => rank(secret) === place));
+/** The secrets that hold `letters` in a row, those that start with them first. */
+function secretsLike(letters) {
+  const found = [...endingOf.keys()].filter((secret) => secret.includes(letters)).sort();
+  return found.sort((one, other) => other.startsWith(letters) - one.startsWith(letters));
 }
