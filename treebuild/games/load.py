@@ -70,7 +70,9 @@ def load_game(
     reader = _Reader(reading, skip_capitalized, remark)
     banned, retired = reader.any_words(exclude), reader.any_words(exclude_secrets)
     words = "easy" if words is None else words
-    secrets = reader.open(words, rules, weighted=weighted)
+    if weighted and is_bundled(words):
+        raise InputError(f"{name_of(words)} has no weights. Give --words a list that has them.")
+    secrets = reader.open(words, rules, of_secrets=True)
     if length is None:
         rules = _fitted(rules, words, secrets)
     secrets.keep_playable(rules)
@@ -107,11 +109,12 @@ class _Reader:
     skip_capitalized: bool
     remark: Remark | None
 
-    def open(self, source: WordList, rules: Rules, *, weighted: bool = False) -> Selection:
+    def open(self, source: WordList, rules: Rules, *, of_secrets: bool = False) -> Selection:
         if is_bundled(source):
             entries = Entries(bundled_words(str(source), rules.min_length, rules.max_length))
         else:
-            entries = read_entries(source, replace(self.reading, weighted=weighted))
+            for_others = replace(self.reading, weighted=False, insists=False)
+            entries = read_entries(source, self.reading if of_secrets else for_others)
         selection = Selection(entries)
         selection.keep_words(colors=rules.colors, skip_capitalized=self.skip_capitalized)
         return selection

@@ -12,7 +12,8 @@ MAX_ENTRIES = 2_000_000
 class Reading:
     """How to read a list. Only an ambiguous file needs an encoding, columns or a mark.
 
-    `colors` holds the symbols of a list of codes, and is empty for a list of words.
+    `colors` holds the symbols of a list of codes, and is empty for a list of words. Unless
+    the reading `insists`, `word_column` is used only where the file leaves a doubt.
     """
 
     weighted: bool = False
@@ -21,6 +22,7 @@ class Reading:
     weight_column: int | str | None = None
     decimal: str | None = None
     colors: str = ""
+    insists: bool = True
 
 
 @dataclass

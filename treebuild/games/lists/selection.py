@@ -77,7 +77,8 @@ def _spellings(words: list[str]) -> list[str]:
     if "İ" in text and text.isupper():
         # A list in capitals that dots an I is Turkish or Azeri, where plain I is another letter.
         words = [word.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}") for word in words]
-    return list(map(normalize, words))
+    # No game takes a longer word, and normalizing a long run of accents takes quadratic time.
+    return [normalize(word) if len(word) < 200 else word for word in words]
 
 
 def _examples(texts: list[str]) -> str:

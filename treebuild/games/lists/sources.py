@@ -114,7 +114,8 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
             continue
         if "\0" not in text:
             return text, ["taken as Windows-1252 (--encoding names another)"] if assumed else []
+    cause = f"this is not text in {marked[0] if marked else encoding or 'UTF-8'}"
     raise InputError(
-        f"this is not text in {marked[0] if marked else encoding or 'UTF-8'}. "
+        f"{'it holds NUL bytes, so ' * (0 in data and not marked)}{cause}. "
         "If it is a word list, name its encoding, as in --encoding cp1251."
     )

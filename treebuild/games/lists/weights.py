@@ -30,8 +30,9 @@ def is_number(text: str) -> bool:
 def summed_weights(secrets: Selection, decimal: str | None) -> dict[str, Fraction]:
     """The weight of each secret. A word that is listed twice gets the sum of its weights."""
     entries = secrets.entries
-    if not entries.weights:
-        raise InputError("--weighted needs a number for each word, and this list has none.")
+    if not any(entries.weights):
+        place = entries.place(secrets.kept[0])
+        raise InputError(f"{place}: the weight is missing. --weighted needs one for each word.")
     mark = DECIMAL_MARKS[decimal] if decimal else entries.decimal_mark or _decimal_mark(entries)
     weight_of: dict[str, Fraction] = {}
     for index, secret in zip(secrets.kept, secrets.words(), strict=True):
