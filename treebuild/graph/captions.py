@@ -76,9 +76,10 @@ def proof_text(summary: Mapping[str, Any], options: Options) -> str:
     else:
         figure, claim = "mean", f"has a total below {amount(bound)}"
         gap = gap_text(total, bound)
+    subject = f"The {figure} from here" if "after" in summary else f"The {figure}"
     if summary["optimal"]:
-        return f"The {figure} is proven optimal: {rivals} {claim}."
-    return f"The {figure} is not proven optimal: {rivals} {claim}, a gap of {gap}."
+        return f"{subject} is proven optimal: {rivals} {claim}."
+    return f"{subject} is not proven optimal: {rivals} {claim}, a gap of {gap}."
 
 
 def gap_text(total: float, bound: float) -> str:

@@ -37,6 +37,8 @@ def paint(view: Inspection, *, worst: bool, rows: int, levels: int) -> Canvas:
         top = folding.top_levels(view.graph, view.node, rows, levels)
         whole = not any(box.kind in ("folded", "others") for box, _ in _walk(top))
         subject = "the whole tree" if whole else "the top levels"
+        if view.history:
+            subject = "a subtree" if whole else "the top levels of a subtree"
     painter = _Painter(view, top)
     painter.paint(f"{view.tree.game.name}: {subject}")
     return painter.canvas
