@@ -105,7 +105,7 @@ def test_following_a_tree_loads_neither_numba_nor_numpy(path):
     ("name", "played", "slip"),
     [
         ("count-rugen", INCHED, "If 'sevens' scored 2 and not 3, "),
-        ("x-jotto", REVELS, "If 'frees' scored 4 and not 2, 'revels' fits."),
+        ("x-jotto", REVELS, "If 'frees' scored 4 and not 2, 'levelers' and 'revels' fit."),
     ],
 )
 def test_the_published_slips_are_found(name, played, slip):
@@ -113,7 +113,7 @@ def test_the_published_slips_are_found(name, played, slip):
     history = parse_position(game, before_the_win(played))
     assert not game.possible(history)
     slips = find_slips(game, history)
-    assert any(str(found).startswith(slip) for found in slips[:2])
+    assert str(slips[0]).startswith(slip)
     for found in slips:
         mended = [*history[: found.turn], (found.guess, found.reply), *history[found.turn + 1 :]]
         assert tuple(game.possible(mended)) == found.secrets

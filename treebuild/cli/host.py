@@ -53,7 +53,7 @@ def command(
     else:
         say(f"The secret was '{host.secret}'.")
     if refused and not is_interactive():
-        raise InputError("The input ended with no guess that could be used.")
+        raise InputError("The input ended before the game did, and its last line was refused.")
     if review and host.history:
         say("")
         say_review(game, review_game(game, host.history, seconds=seconds))

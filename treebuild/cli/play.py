@@ -85,7 +85,8 @@ class _Session:
                 self.show_position()
             line = next(lines, None)
             if line is None and not is_interactive() and (refused or self.advised is None):
-                raise InputError("The input ended with no reply that could be used.")
+                why = "its last line was refused" if self.advised else "no secret fits"
+                raise InputError(f"The input ended before the game did, and {why}.")
             if line is None or line.lower() in ("quit", "exit", "q"):
                 return
             try:

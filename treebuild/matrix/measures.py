@@ -52,7 +52,7 @@ def split_costs(
                 elif measure == LARGEST:
                     block_costs[g] = max(block_costs[g], float(part))
                 else:
-                    block_costs[g] -= float(part > 0)
+                    block_costs[g] -= min(part, 1)
     return costs
 
 
