@@ -1,7 +1,7 @@
 """The wrapper of every treebuild file: what it is, its version, and a checksum of its body."""
 
 import hashlib
-import itertools
+from collections.abc import Sized
 from typing import Any
 
 import msgpack
@@ -10,6 +10,7 @@ from treebuild.errors import InputError
 from treebuild.text import printable, quoted
 
 MAX_CONTAINERS = 1_000_000
+MAX_VALUES = 4_000_000
 
 _PREFIX = "treebuild "
 _BIG_INTEGER = 1
@@ -70,11 +71,13 @@ def _unpack(data: bytes) -> Any:
     dry_run = msgpack.Unpacker(max_buffer_size=max(len(data), 1))
     dry_run.feed(data)
     dry_run.skip()
-    containers = itertools.count(1)
+    containers = values = 0
 
-    def within_limit(container: object) -> object:
-        if next(containers) > MAX_CONTAINERS:
-            raise ValueError("too many arrays and maps")
+    def within_limit(container: Sized) -> Sized:
+        nonlocal containers, values
+        containers, values = containers + 1, values + len(container)
+        if containers > MAX_CONTAINERS or values > MAX_VALUES:
+            raise ValueError("too many values")
         return container
 
     return msgpack.unpackb(
@@ -83,6 +86,8 @@ def _unpack(data: bytes) -> Any:
         object_hook=within_limit,
         ext_hook=_unpack_integer,
         strict_map_key=False,
+        max_array_len=MAX_VALUES // 2,
+        max_map_len=MAX_VALUES // 4,
     )
 
 

@@ -4,16 +4,17 @@ It checks certificates, so it is short enough to check by eye, and shares nothin
 that builds trees. A set of secrets is an integer with a bit for each. Every guess is always legal.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from treebuild.games.rules import WIN, Rules
 
 # What a guess leaves unsolved: a set for each losing reply.
 Split = frozenset[int]
 
-# In steps of about the cost of cutting one split down to a smaller set.
+# In steps, and not seconds, so that every machine gives the same verdict.
 WORK_LIMIT = 20_000_000
 _STEPS_PER_REPLY = 3
+_PARTS_PER_STEP = 4
 
 
 class TooCostlyError(Exception):
@@ -62,7 +63,7 @@ class Exhaustive:
         return answer
 
     def _all_solvable(self, split: Split, turns: int, splits: set[Split]) -> bool:
-        self._spend(len(split))
+        self._spend(1 + len(split) * (1 + len(self._chains)) // _PARTS_PER_STEP)
         if any(self._evident(part, turns) is False for part in split):
             return False
         largest_first = sorted(split, key=int.bit_count, reverse=True)
@@ -101,11 +102,11 @@ class Exhaustive:
             parts[reply] = parts.get(reply, 0) | 1 << index
         return frozenset(part for reply, part in parts.items() if reply != WIN)
 
-    def _cut_down(self, splits: Iterable[Split], secrets: int) -> set[Split]:
+    def _cut_down(self, splits: set[Split], secrets: int) -> set[Split]:
         """The different splits of `secrets`. One that leaves them whole only wastes a turn."""
-        cut = [frozenset([kept for part in split if (kept := part & secrets)]) for split in splits]
-        self._spend(len(cut))
-        return set(cut) - {frozenset([secrets])}
+        self._spend(len(splits) + sum(map(len, splits)) // _PARTS_PER_STEP)
+        cut = {frozenset([kept for part in split if (kept := part & secrets)]) for split in splits}
+        return cut - {frozenset([secrets])}
 
     def _spend(self, steps: int) -> None:
         self._work_left -= steps
