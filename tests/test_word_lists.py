@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from treebuild.errors import InputError
-from treebuild.games.lists import entries, layout, literals, sources
+from treebuild.games.lists import entries, sources
 from treebuild.games.load import load_game, read_guesses
 from treebuild.games.spelling import normalize
 
@@ -84,6 +84,14 @@ UNWEIGHTED = {
     "set": "export const words = new Set([" + lines("`{w}`", ",") + "]);",
     "c": "#include <stdio.h>\nconst char *words[12] = {" + lines('"{w}"', ",") + "};",
     "go": "package words\n\nvar Words = []string{" + lines('"{w}"', ",") + "}",
+    "module": '"""The club\'s\nwords."""\nSIZE = 5\nWORDS = ['
+    + lines('"{w}",')
+    + "]\nzip(first, other)",
+    "frozen": "const A = Object.freeze([" + lines('"{w}",') + "]);\nA.map((w, i) => f(w, i));",
+    "java": "class Words {\n\tstatic String[] all = {" + lines('"{w}"', ",") + "};\n}",
+    "string": 'WORDS = "' + " ".join(WORDS) + '".split()\n',
+    "numbered on one line": lines("{i}. {w}", " "),
+    "translations": "Vokabel;Bedeutung\n" + lines("{w};thing {i}"),
     "unquoted": "[" + lines("{w}", ", ") + "]",
     "fenced": "```json\n" + json.dumps(WORDS) + "\n```\n",
     "wrapped json": json.dumps({"title": "other", "meta": {"size": 12}, "list": WORDS}),
@@ -109,6 +117,8 @@ WEIGHTED = {
     "exponents": lines("{w} {c}00e-2"),
     "percent": lines("{w}\t{c}00%"),
     "pairs": json.dumps(list(zip(WORDS, COUNTS, strict=True))),
+    "rows with a header": json.dumps([("word", "count"), *zip(WORDS, COUNTS, strict=True)]),
+    "one line": lines("{w}:{c}", ", "),
     "tuples": "COUNTS = [" + lines("('{w}', {c}),") + "]",
     "records": "[" + lines('{{"rank": {i}, "word": "{w}", "count": {c}}}', ",") + "]",
     "json lines": lines('{{"count": {c}, "word": "{w}"}}'),
@@ -133,10 +143,22 @@ def test_weights_in_every_layout(load, name, encoding):
 
 def test_words_that_look_like_headers_or_totals_are_kept(load):
     assert "words" in load("words\nzebra\ncrane\nabout\n").secrets
-    assert "--word-column words" in load.remarks[0]
+    assert "if it is a header" in load.remarks[0]
     assert "words" not in load("words\nzebra\ncrane\n", word_column="words").secrets
     game = load("count 7\nwords 5\nguess 2\nshare 1\ntotal 4\n", weighted=True)
     assert game.weight_of == {"count": 7, "guess": 2, "share": 1, "total": 4, "words": 5}
+
+
+def test_lists_too_short_to_show_a_pattern(load):
+    assert load('[{"word": "crane", "count": 3}]', weighted=True).weight_of == {"crane": 3}
+    with pytest.raises(InputError, match="both hold words"):
+        load("crane,bird\ndough,bread\nfjord,inlet\n")
+    assert load("zebra, cat,\nox, camel,\ngoat", "x-jotto").secrets == (
+        "camel",
+        "cat",
+        "goat",
+        "zebra",
+    )
 
 
 def test_one_line_accounts_for_everything_left_out():
@@ -278,14 +300,15 @@ def test_refusals(load, content, options, message):
 
 def test_limits(load, monkeypatch):
     monkeypatch.setattr(sources, "MAX_BYTES", 2048)
-    for module in (entries, layout, literals):
-        monkeypatch.setattr(module, "MAX_ENTRIES", 100)
+    monkeypatch.setattr(entries, "MAX_ENTRIES", 100)
+    monkeypatch.setattr(entries, "MAX_CELLS", 100)
     for content, message in [
         ("crane\n" * 400, "larger than the limit of 2 KB"),
         (gzip.compress(b"a" * 5000), "unpacks to more than"),
         ("crane\n" * 101, "limit of 100 lines"),
         (" ".join(WORDS * 10), "limit of 100 lines"),
-        (json.dumps(WORDS * 10), "limit of 100 values"),
+        (json.dumps(WORDS * 10), "limit of 100 cells"),
+        ("crane,1,2,3\n" * 40, "limit of 100 cells"),
     ]:
         with pytest.raises(InputError, match=message):
             load(content)

@@ -28,7 +28,7 @@ def is_word(text: str) -> bool:
     return (
         not text.isascii()
         and text[0].isalpha()
-        and all(unicodedata.category(char)[0] in "LM" for char in text)
+        and all(unicodedata.category(char)[0] in "LM" for char in set(text))
     )
 
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from treebuild.errors import InputError
 
 MAX_ENTRIES = 2_000_000
+MAX_CELLS = 10_000_000
+
+_GAPS_AND_FILLING = bytes(32 if byte in b" \t\n\v\f,;|" else 120 for byte in range(256))
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,21 @@ class Entries:
     def place(self, index: int) -> str:
         """Where a person finds an entry."""
         return f"line {self.lines[index]}" if self.lines else f"entry {index + 1}"
+
+
+def count_pieces(text: str) -> int:
+    """About how many pieces blanks and commas cut `text` into, without making them."""
+    step = 2**20
+    chunks = (
+        text[start : start + step + 1].encode(errors="replace")
+        for start in range(0, len(text), step)
+    )
+    return 1 + sum(chunk.translate(_GAPS_AND_FILLING).count(b" x") for chunk in chunks)
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells or symbols.")
 
 
 def check_count(count: int) -> None:

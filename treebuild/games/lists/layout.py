@@ -5,13 +5,18 @@ import re
 from collections import Counter
 
 from treebuild.errors import InputError
-from treebuild.games.lists.entries import MAX_ENTRIES, Entries, Reading, check_count
+from treebuild.games.lists.entries import (
+    MAX_ENTRIES,
+    Entries,
+    Reading,
+    check_cells,
+    check_count,
+    count_pieces,
+)
 from treebuild.games.lists.headings import EVERY_COLUMN, is_weight_heading, is_word_heading
 from treebuild.games.lists.literals import is_literal, literal_entries
 from treebuild.games.lists.table import Table, sample, table_entries
 from treebuild.games.spelling import is_word, normalize
-
-MAX_CELLS = 10_000_000
 
 # In order of preference. A space stands for any run of blanks.
 _SEPARATORS = "\t;|,:= "
@@ -21,12 +26,13 @@ _COMMENT = re.compile(r"[#*%]|//|/\*|;+\s|--|<!--|[-=_+|: ]{3,}$")
 _TRAILING_COMMENT = re.compile(r"\s(?:#|//)(?![A-Z/]{3,}[!?0]?$).*")
 _MARKER = re.compile(r"(?:[-*+•]\s|#?\d{1,9}(?:[.):]|\s-))\s*(?=[^\W\d]|[\"'])")
 _AFFIX_FLAGS = re.compile(r"(?<=\w)/\S*.*")
+_STRING_OF_WORDS = re.compile(r"""[\w ]{1,80}= *+["'`]++([^"'`]++)["'`]++(?:\.split.*+)?;?\s*+""")
+_NEXT_ON_LINE = re.compile(r"(?<=\d)[,;] *+(?=[^\W\d])|(?<=[^\W\d]),? ++(?=\d{1,9}[.)] )")
 _ROW_OF_NOTHING = ' \t,;"'
 
 
 def parse_text(text: str, reading: Reading) -> Entries:
     """The entries of a list in any of the layouts that docs/word-lists.md describes."""
-    check_count(max(text.count("\n"), text.count("\r")))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     for mark in _INVISIBLE:
         text = text.replace(mark, "")
@@ -36,6 +42,8 @@ def parse_text(text: str, reading: Reading) -> Entries:
         raise InputError("this is HTML or XML. Save the words as text or CSV.")
     if is_literal(text):
         return literal_entries(text, reading)
+    if words := _STRING_OF_WORDS.fullmatch(text):
+        text = words[1]
     lines = _Lines(text)
     if reading.colors:
         entries = _every_word(lines, 0)
@@ -59,10 +67,19 @@ class _Lines:
         self.notes: list[str] = []
         self.separator = ""
         if not all(map(str.isalpha, self.texts)):
+            self._unfold()
             self._drop_markers()
             self._drop_comments()
             self._read_first_line()
             self._drop_affix_flags()
+
+    def _unfold(self) -> None:
+        """Give each entry of `crane 120, dough 45` or `1. crane 2. dough` a line of its own."""
+        line = self.texts[0].strip()
+        if len(self.texts) == 1 and (line[-1:].isdecimal() or _MARKER.match(line)):
+            check_count(count_pieces(line))
+            self.texts = _NEXT_ON_LINE.split(line)
+            self.numbers *= len(self.texts)
 
     def _drop_markers(self) -> None:
         some = [line for line in sample(self.texts) if not line.startswith("# ")]
@@ -102,45 +119,64 @@ class _Lines:
             self.notes.append("Hunspell's affix flags are not expanded")
 
 
-def _tokens(line: str, most: int = MAX_ENTRIES) -> list[str]:
-    return [_unquoted(token) for token in _BETWEEN_WORDS.split(line, most) if token]
+def _tokens(line: str) -> list[str]:
+    """Enough of a line's first words to judge it by."""
+    return [_unquoted(token) for token in _BETWEEN_WORDS.split(line[:20_000], 1000) if token]
 
 
 def _every_word(lines: _Lines, first: int) -> Entries:
     """The entries of a list in which every word counts, from its line at index `first`."""
     text = "\n".join(lines.texts[first:])
-    check_count(sum(map(text.count, ",;|")) or len(text.split(None, MAX_ENTRIES)))
+    commas = sum(map(text.count, ",;|"))
+    check_count(max(commas + text.count("\t"), count_pieces(text)))
     # Where commas part the entries, a phrase such as `ice cream` is one entry.
-    parted = 2 * sum(map(text.count, ",;|")) >= text.count(" ") > 0
+    parted = 2 * commas >= text.count(" ") > 0
     cells = re.split(r"[\n\t,;|]", text) if parted else _BETWEEN_WORDS.split(text, MAX_ENTRIES + 1)
     check_count(len(cells))
     words = [word for cell in cells if (word := _unquoted(cell))]
-    return Entries(words, skipped=lines.texts[:first])
+    several = 1 < len(lines.texts) - first < len(words)
+    notes = ["every word of a line counts (--word-column takes one column)"] * several
+    return Entries(words, skipped=lines.texts[:first], notes=notes)
 
 
 def _start_of_flow(lines: _Lines, reading: Reading) -> int | None:
     """In a list with many words to a line, the index of the first line after any title."""
     if reading.word_column == EVERY_COLUMN:
         return 0
-    rows = [_tokens(line[:20_000], 1000) for line in lines.texts[:200]]
+    rows = [_tokens(line) for line in lines.texts[:200]]
     if not rows or (reading.word_column is not None and reading.insists):
         return None
     if _has_heading(rows):
         return None
-    widths = [len(row) for row in rows]
-    if len(rows) == 1 or (len(rows) <= 5 and widths[-1] > max(2 * sum(widths[:-1]), 8)):
-        flows = widths[-1] > 1 and 3 * sum(map(is_word, rows[-1])) > 2 * widths[-1]
-        if flows and (len(rows) == 1 or len(set(map(len, _all_words(rows)))) > 1):
-            return len(rows) - 1
-    if sorted(widths)[len(rows) // 2] < 2:
+    if _is_one_line_of_words(rows):
+        return len(rows) - 1
+    widths, words = [len(row) for row in rows], _all_words(rows)
+    if sorted(widths)[len(rows) // 2] < 2 or not words:
         return None
-    words = _all_words(rows)
-    length, count = (Counter(map(len, words)).most_common(1) or [(0, 0)])[0]
-    if 4 * count > 3 * sum(widths) and 10 * len(set(words)) >= 8 * len(words):
-        alike = [sum(len(normalize(token)) == length for token in row) for row in rows]
-        return next((i for i, row in enumerate(rows) if 4 * alike[i] >= 3 * len(row)), 0)
-    in_order = len(words) == sum(widths) and words == sorted(words)
-    return 0 if in_order else None
+    wrapped = lines.texts[0].rstrip().endswith(",") and not lines.texts[-1].rstrip().endswith(",")
+    if len(words) == sum(widths) and (wrapped or words == sorted(words)):
+        return 0
+    return _start_of_grid(rows, words)
+
+
+def _is_one_line_of_words(rows: list[list[str]]) -> bool:
+    """Whether the last row is the whole list, and any rows above it are a title."""
+    *above, last = rows
+    if len(last) < 2 or 3 * sum(map(is_word, last)) <= 2 * len(last):
+        return False
+    dwarfs_them = len(above) < 5 and len(last) > max(2 * sum(map(len, above)), 8)
+    return not above or (dwarfs_them and len(set(map(len, _all_words(rows)))) > 1)
+
+
+def _start_of_grid(rows: list[list[str]], words: list[str]) -> int | None:
+    """Where rows of different words of one length begin. Labels and definitions are not so."""
+    length, count = Counter(map(len, words)).most_common(1)[0]
+    if 4 * count <= 3 * sum(map(len, rows)) or 10 * len(set(words)) < 8 * len(words):
+        return None
+    alike = [sum(len(normalize(token)) == length for token in row) for row in rows]
+    start = next((i for i, row in enumerate(rows) if 4 * alike[i] >= 3 * len(row)), 0)
+    # A row that is as wide as the rest is a row of a table, and no title.
+    return None if start and len(rows[start - 1]) == len(rows[start]) else start
 
 
 def _all_words(rows: list[list[str]]) -> list[str]:
@@ -163,8 +199,7 @@ def _table(lines: _Lines, reading: Reading) -> Table:
     separator = lines.separator or _separator(sample(lines.texts), reading.weighted)
     if not separator:
         return Table([[_unquoted(line)] for line in lines.texts], lines.numbers)
-    if sum(line.count(separator) for line in lines.texts) > MAX_CELLS:
-        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells.")
+    check_cells(sum(line.count(separator) for line in lines.texts))
     if separator != " " and any('"' in line for line in lines.texts):
         try:
             return _quoted_table(lines, separator)

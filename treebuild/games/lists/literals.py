@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 
 from treebuild.errors import InputError
-from treebuild.games.lists.entries import MAX_ENTRIES, Entries, Reading
+from treebuild.games.lists.entries import Entries, Reading, check_cells, count_pieces
 from treebuild.games.lists.headings import EVERY_COLUMN, is_word_heading
 from treebuild.games.lists.table import Table, sample, table_entries
 from treebuild.games.spelling import is_word
@@ -19,17 +19,17 @@ MAX_NESTING = 32
 
 _COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _GAP = rf"(?:\s++|{_COMMENT})*+"
-_OPENING = rf"(?:[\[({{]{_GAP})++(?:[\"'`]|\w++\s*+:|[\]}}]\s*+\Z)"
-_IMPORT = r"(?:(?:import|package|from|using) |['\"]use )[^\n]*+"
-_ASSIGNMENT = r"[^\n\t=,]{1,200}(?:=|<-)\s*+[\w.<>!& ]{0,40}?(?:\[\] ?\w*+)?"
-_LEAD_IN = rf"(?:{_IMPORT}{_GAP})*+(?:{_ASSIGNMENT}|export default\s*+|\w++:\s*+)?"
+_OPENING = rf"(?:[\[({{]{_GAP}){{1,40}}+(?:[\"'`]|\w++\s*+:|[\]}}]\s*+\Z)"
 _UNQUOTED = r"(?:[\[{]\s*+){3}|\[[^\]]*+\]\s*+\Z"
-_START = re.compile(rf"{_GAP}(?:{_LEAD_IN}{_OPENING}|{_UNQUOTED})")
+_DATA = re.compile(rf"{_GAP}(?:(?:\w++:\s*+)?{_OPENING}|{_UNQUOTED})")
+_DECLARED = r"[\w .:*&$<>\[\]]{1,120}(?:=|<-)\s*+[\w.<>!& ]{0,40}?(?:\[\] ?\w*+)?"
+_PROGRAM = re.compile(rf"(?m)^\t*+(?:{_DECLARED}|export default\s*+){_OPENING}")
 _TOKEN = re.compile(
-    rf"(?P<comment>{_COMMENT})"
+    rf'(?P<comment>{_COMMENT}|"""(?s:.*?)(?:"""|\Z))'
     r"""|(?P<text>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`)"""
-    r"""|(?P<bare>[^\s,:;=()\[\]{}"'`]++)|(?P<mark>[\n:=()\[\]{}])|(?P<stray>["'`])"""
+    r"""|(?P<bare>[^\s,:;=()\[\]{}"'`]++)|(?P<mark>[\n:=()\[\]{}])|(?P<stray>["'`].*+)"""
 )
+_CONSTANTS = ("null", "None", "undefined", "true", "false", "True", "False")
 _METADATA = ("meta", "metadata", "info")
 _CLOSERS = {"[": "]", "{": "}", "(": ")"}
 
@@ -42,17 +42,16 @@ class _Value:
     line: int
     key: str | None = None
     items: "list[_Value] | None" = field(default=None, repr=False)
-    is_bare: bool = False
+    is_name: bool = False
 
 
 def is_literal(text: str) -> bool:
-    return bool(_START.match(text))
+    return bool(_DATA.match(text) or _PROGRAM.search(text[:8000]))
 
 
 def literal_entries(text: str, reading: Reading) -> Entries:
-    if max(text.count(","), sum(map(text.count, _CLOSERS))) > MAX_ENTRIES:
-        raise _too_many_values()
-    groups = [value for value in _Parser().parse(text) if value.items is not None]
+    check_cells(count_pieces(text) + sum(map(text.count, "()[]{}:=\"'`")))
+    groups = [value for value in _Parser(text).parse() if value.items is not None]
     lists = _lists_in(_Value("", 1, items=groups))
     wanted = reading.word_column
     chosen = [found for found in lists if found.key is not None and found.key == wanted]
@@ -75,25 +74,24 @@ def literal_entries(text: str, reading: Reading) -> Entries:
 
 
 class _Parser:
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._has_quotes = any(quote in text for quote in "\"'`")
         self._items: list[_Value] = []
         self._open = [_Value("", 1, items=self._items)]
         self._line = 1
         self._key: _Value | None = None
 
-    def parse(self, text: str) -> list[_Value]:
+    def parse(self) -> list[_Value]:
         """The values outside all brackets."""
-        for count, token in enumerate(_TOKEN.finditer(text)):
+        for token in _TOKEN.finditer(self._text):
             kind, found = token.lastgroup, token[0]
-            if count > 4 * MAX_ENTRIES:
-                raise _too_many_values()
             if kind == "comment" or found == "\n":
                 self._line += found.count("\n")
             elif kind == "mark":
                 self._take_mark(found)
             elif kind != "stray":
-                bare = kind == "bare"
-                self._add(_Value(found if bare else _unescaped(found), self._line, is_bare=bare))
+                self._add(self._scalar(found, is_bare=kind == "bare"))
             elif len(self._open) > 1:
                 raise InputError(f"line {self._line}: a quote is never closed.")
         if len(self._open) > 1:
@@ -101,6 +99,12 @@ class _Parser:
                 f"the bracket on line {self._open[-1].line} is never closed. Is it cut short?"
             )
         return self._items
+
+    def _scalar(self, token: str, *, is_bare: bool) -> _Value:
+        if not is_bare:
+            return _Value(_unescaped(token), self._line)
+        # Where words are quoted, a bare one is a name in the program.
+        return _Value("" if token in _CONSTANTS else token, self._line, is_name=self._has_quotes)
 
     def _take_mark(self, mark: str) -> None:
         if mark in _CLOSERS:
@@ -112,7 +116,7 @@ class _Parser:
         elif mark in ":=":
             # In `words: list[str] = [`, the name is the one that already stands as a key.
             keyed = [item for item in self._items[-2:] if item.key and item.line == self._line]
-            if mark == "=" and keyed and keyed[0].is_bare:
+            if mark == "=" and keyed and keyed[0].is_name:
                 self._key = _Value(keyed[0].key or "", self._line)
             elif self._items and self._items[-1].items is None:
                 self._key = self._items.pop()
@@ -125,8 +129,6 @@ class _Parser:
     def _add(self, value: _Value) -> _Value:
         if self._key:
             value.key, self._key = self._key.text, None
-        if value.is_bare and value.text in ("null", "None", "undefined", "true", "false"):
-            value.text = ""
         self._items.append(value)
         return value
 
@@ -141,19 +143,15 @@ def _unescaped(token: str) -> str:
     return inside.strip()
 
 
-def _too_many_values() -> InputError:
-    return InputError(f"it has more than the limit of {MAX_ENTRIES:,} values.")
-
-
 def _lists_in(group: _Value) -> list[_Value]:
     """The groups, at or below this one, that hold words."""
     items = group.items or []
     inner = [item for item in items if item.items is not None]
-    if not inner or (len(inner) == len(items) > 1 and _are_records(inner)):
+    if not inner or (len(inner) == len(items) and _are_records(inner)):
         table = _table(_Value("", 0, items=sample(items)))
-        named_type = len(items) == 1 and items[0].is_bare and items[0].key is None
+        is_code = all(item.is_name and item.key is None for item in items)
         has_words = any(is_word(cell) for row in table.rows for cell in row)
-        return [group] if has_words and not named_type else []
+        return [group] if has_words and not is_code else []
     if 2 * len(inner) < len(items) and not any(item.key for item in items) and len(items) > 4:
         raise InputError(f"line {inner[0].line}: a bracket stands among the words.")
     found = [each for item in inner if item.key not in _METADATA for each in _lists_in(item)]
@@ -164,12 +162,15 @@ def _lists_in(group: _Value) -> list[_Value]:
 
 def _are_records(groups: list[_Value]) -> bool:
     """Whether these are the rows of one table, and not lists in their own right."""
-    first, second = (group.items or [] for group in groups[:2])
-    if {item.key for item in first if item.key} & {item.key for item in second}:
+    first, last = groups[0].items or [], groups[-1].items or []
+    if len(groups) == 1:
+        return any(is_word_heading(item.key or "") and is_word(item.text) for item in first)
+    if {item.key for item in first if item.key} & {item.key for item in last}:
         return True
     unnamed = not any(value.key for value in (*groups, *first))
-    alike = groups[0].text == groups[1].text
-    return unnamed and alike and not all(item.items or is_word(item.text) for item in first)
+    alike = groups[0].text == groups[-1].text and len(first) == len(last) > 1
+    flat = all(item.items is None for item in first)
+    return unnamed and alike and flat and not all(is_word(item.text) for item in last)
 
 
 def _table(group: _Value) -> Table:
@@ -185,7 +186,9 @@ def _table(group: _Value) -> Table:
         header = ["word", *header]
     elif keyed:
         header = ["", *header]
-    return Table(rows, [item.line for item in items], header=header)
+    # Rows that are plain arrays may begin with a header, as the rows of a sheet do.
+    plain_rows = not header and any(item.items for item in items)
+    return Table(rows, [item.line for item in items], " ", None if plain_rows else header)
 
 
 def _cells(item: _Value, header: list[str]) -> list[str]:

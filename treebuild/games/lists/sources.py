@@ -14,7 +14,7 @@ from pathlib import Path
 from treebuild.errors import InputError
 from treebuild.files import FilePath, read_limited, shown
 from treebuild.games.lists.entries import MAX_ENTRIES, Entries, Reading, check_count
-from treebuild.games.lists.layout import parse_text
+from treebuild.games.lists.headings import is_word_heading
 from treebuild.text import byte_size, quoted
 
 WordList = FilePath | Iterable[str] | Mapping[str, object]
@@ -63,11 +63,23 @@ def read_entries(source: WordList, reading: Reading) -> Entries:
             assert isinstance(source, Iterable)
             return _given_entries(source)
         text, notes = _decode(_unpack(data), reading.encoding)
-        entries = parse_text(text, reading)
+        entries = _text_entries(text, reading)
     except InputError as error:
         raise InputError(f"{name_of(source)}: {error}") from None
     entries.notes += notes
     return entries
+
+
+def _text_entries(text: str, reading: Reading) -> Entries:
+    check_count(max(text.count("\n"), text.count("\r")))
+    letters = text.replace("\n", "")
+    plain = letters.isalpha() and letters.islower() and not reading.weighted
+    if plain and reading.word_column is None and not is_word_heading((words := text.split())[0]):
+        return Entries(words)
+    # Most lists are plain, and importing the reader of other layouts costs more than reading them.
+    from treebuild.games.lists.layout import parse_text
+
+    return parse_text(text, reading)
 
 
 def _given_entries(given: Iterable[str]) -> Entries:

@@ -178,12 +178,18 @@ class _Body:
             ):
                 self.header = rows[start]
             start += 1
-        if start == 0 and is_word_heading(first := _cell(rows[0], self._column)):
+        first = _cell(rows[0], self._column)
+        if start == 0 and is_word(first) and self._may_be_heading(first):
             self.notes.append(
                 f"{quoted(first)} on line {self._table.lines[0]} is taken as an entry "
-                f"(if it is a header, say --word-column {first})"
+                f"(if it is a header, name it with --word-column)"
             )
         return start
+
+    def _may_be_heading(self, first: str) -> bool:
+        cases = set(map(_case, self._words_after(0)))
+        odd_case = len(cases) == 1 and _case(first) not in cases
+        return not self._numeric and (odd_case or is_word_heading(first))
 
     def _is_data(self, row: Row) -> bool:
         numbers = all(is_number(_cell(row, column)) for column in self._numeric)
@@ -229,7 +235,11 @@ class _Body:
         later = self._words_after(index)
         apart = self._gap_within(index, 3) and _case(word) not in set(map(_case, later))
         if self._is_data(row):
-            return apart and (self._gap_within(index) or len(row) > 1) and len(later) > 2
+            heads_text = len(row) > 1 and not (self._numeric or self.header)
+            return len(later) > 2 and (
+                (apart and (self._gap_within(index) or len(row) > 1))
+                or (heads_text and self._stands_out(word, later))
+            )
         others = [cell for column, cell in enumerate(row) if cell and column != self._column]
         if apart or (others and self._stands_out(word, later)) or len(others) > self._width:
             return True

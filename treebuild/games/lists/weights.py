@@ -9,6 +9,8 @@ from treebuild.games.lists.entries import Entries
 from treebuild.games.lists.selection import Selection
 from treebuild.text import quoted
 
+Weight = int | Fraction
+
 MAX_DIGITS = 100
 
 _GROUPING = "' \N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
@@ -27,14 +29,14 @@ def is_number(text: str) -> bool:
     return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
 
 
-def summed_weights(secrets: Selection, decimal: str | None) -> dict[str, Fraction]:
+def summed_weights(secrets: Selection, decimal: str | None) -> dict[str, Weight]:
     """The weight of each secret. A word that is listed twice gets the sum of its weights."""
     entries = secrets.entries
     if not any(entries.weights):
         place = entries.place(secrets.kept[0])
         raise InputError(f"{place}: the weight is missing. --weighted needs one for each word.")
     mark = DECIMAL_MARKS[decimal] if decimal else entries.decimal_mark or _decimal_mark(entries)
-    weight_of: dict[str, Fraction] = {}
+    weight_of: dict[str, Weight] = {}
     for index, secret in zip(secrets.kept, secrets.words(), strict=True):
         try:
             weight = _value(entries.weights[index], mark)
@@ -47,7 +49,7 @@ def summed_weights(secrets: Selection, decimal: str | None) -> dict[str, Fractio
     return weight_of
 
 
-def scaled(weights: Sequence[Fraction]) -> tuple[tuple[int, ...], int]:
+def scaled(weights: Sequence[Weight]) -> tuple[tuple[int, ...], int]:
     """The weights as integers, and the least power of ten that makes them so."""
     scale = 1
     for weight in weights:
@@ -74,7 +76,9 @@ def _decimal_mark(entries: Entries) -> str:
     )
 
 
-def _value(text: str, mark: str) -> Fraction:
+def _value(text: str, mark: str) -> Weight:
+    if text.isdecimal() and len(text) <= MAX_DIGITS:
+        return int(text)
     if not text:
         raise InputError("is missing.")
     match = _NUMBER[mark].fullmatch(text)
@@ -85,7 +89,7 @@ def _value(text: str, mark: str) -> Fraction:
     digits = (re.sub(r"\D", "", match["whole"]) + places).lstrip("0")
     power = int(match["power"] or 0) - len(places) - 2 * len(match["percent"])
     if not digits:
-        return Fraction(0)
+        return 0
     if match["sign"] not in ("", "+"):
         raise InputError(f"is {quoted(text)}, and a weight cannot be negative.")
     if power < -MAX_DIGITS or len(digits) + power > MAX_DIGITS:
