@@ -10,10 +10,11 @@ from treebuild.build.measures import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
+from treebuild.matrix.measures import PARTS, Cells, Numbers, few_reply_costs, split_costs
 from treebuild.matrix.scores import score_matrix
 
 MOST_CELLS = 1 << 28
+_FEW_REPLIES = 16
 # Sums of the same terms in another order, or of other terms that are equal on paper, differ by
 # rounding alone, which stays well within this share.
 _TIE = 1e-13
@@ -77,8 +78,14 @@ class Appraiser:
                 return self._costs_in_batches(secrets, legal, weights)
             self._load(secrets)
         rows = np.array([self._row_of[secret] for secret in secrets], np.int64)
-        costs: Costs = split_costs(self._cells, rows, legal, weights, self._replies, self._measure)
-        return costs
+        return self._costs_of(self._cells, self._replies, rows, legal, weights)
+
+    def _costs_of(
+        self, cells: Cells, replies: int, rows: Numbers, columns: Numbers, weights: Numbers
+    ) -> Costs:
+        if replies <= _FEW_REPLIES and 2 * len(columns) > cells.shape[1] and (weights == 1).all():
+            return few_reply_costs(cells, rows, replies, self._measure)[columns]
+        return split_costs(cells, rows, columns, weights, replies, self._measure)
 
     def _load(self, secrets: Sequence[str]) -> None:
         self._forget()
@@ -96,8 +103,7 @@ class Appraiser:
         for batch in batches([self.guesses[n] for n in legal.tolist()], len(secrets)):
             cells = score_matrix(self.game.rules, secrets, batch).cells
             columns = self.everything[: len(batch)]
-            replies = int(cells.max()) + 1
-            costs.append(split_costs(cells, rows, columns, weights, replies, self._measure))
+            costs.append(self._costs_of(cells, int(cells.max()) + 1, rows, columns, weights))
         return np.concatenate(costs)
 
     @cached_property

@@ -12,6 +12,8 @@ Numbers = NDArray[np.int64]
 
 # The counters of one block of guesses stay in the first-level cache.
 _BLOCK_COUNTERS = 4096
+_BYTE_BLOCK = 2048
+_BYTE_MAX = 255
 _SMALL_X_LOG_X = np.array([0.0, *(x * np.log2(x) for x in range(1, 4096))])
 
 
@@ -40,20 +42,52 @@ def split_costs(
             row = cells[rows[i] if by_secret else 0]
             for g in range(len(block)):
                 reply = np.uint64(row[np.uint64(block[g])]) if by_secret else np.uint64(i)
-                part = sums[g, reply]
+                block_costs[g] = _with_part(block_costs[g], sums[g, reply], measure)
                 sums[g, reply] = 0
-                if measure == ENTROPY:
-                    if part < len(_SMALL_X_LOG_X):
-                        block_costs[g] += _SMALL_X_LOG_X[np.uint64(part)]
-                    else:
-                        block_costs[g] += part * np.log2(part)
-                elif measure == ELIMINATED:
-                    block_costs[g] += float(part) * float(part)
-                elif measure == LARGEST:
-                    block_costs[g] = max(block_costs[g], float(part))
-                else:
-                    block_costs[g] -= min(part, 1)
     return costs
+
+
+@kernel
+def few_reply_costs(cells: Cells, rows: Numbers, replies: int, measure: int) -> NDArray[np.float64]:
+    """`split_costs` for every guess, with every weight 1. It is faster when replies are few, as it
+    counts each reply in bytes, a whole vector of guesses at a time."""
+    costs = np.zeros(cells.shape[1], np.float64)
+    counts = np.zeros((replies, _BYTE_BLOCK), np.uint8)
+    sums = np.zeros((replies, _BYTE_BLOCK), np.uint32)
+    for start in range(0, len(costs), _BYTE_BLOCK):
+        block_costs = costs[start : start + _BYTE_BLOCK]
+        for first in range(0, len(rows), _BYTE_MAX):
+            for secret in rows[first : first + _BYTE_MAX]:
+                row = cells[secret, start : start + _BYTE_BLOCK]
+                for reply in range(replies):
+                    count, number = counts[reply], np.uint8(reply)
+                    for g in range(len(row)):
+                        count[g] += np.uint8(row[g] == number)
+            for reply in range(replies):
+                count, total = counts[reply], sums[reply]
+                for g in range(_BYTE_BLOCK):
+                    total[g] += count[g]
+                    count[g] = 0
+        for total in sums:
+            if total.any():
+                for g in range(len(block_costs)):
+                    block_costs[g] = _with_part(block_costs[g], np.int64(total[g]), measure)
+                total[:] = 0
+    return costs
+
+
+@kernel
+def _with_part(cost: float, weight: np.int64, measure: int) -> float:
+    """The cost of a guess, with one more of its parts taken in."""
+    if measure == ENTROPY:
+        if weight < len(_SMALL_X_LOG_X):
+            return cost + float(_SMALL_X_LOG_X[np.uint64(weight)])
+        return cost + float(weight * np.log2(weight))
+    if measure == ELIMINATED:
+        return cost + float(weight) * float(weight)
+    if measure == LARGEST:
+        return max(cost, float(weight))
+    return cost - 1 if weight else cost
 
 
 @kernel
