@@ -1,0 +1,49 @@
+"""Memory that Python and the kernels share: pointers, and records of 64-bit fields."""
+
+import ctypes
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+# A pointer is an address to Python, and something to index and add to in a kernel.
+Bytes: TypeAlias = Annotated[Any, "uint8"]
+Shorts: TypeAlias = Annotated[Any, "uint16"]
+Ints: TypeAlias = Annotated[Any, "int32"]
+Longs: TypeAlias = Annotated[Any, "int64"]
+Floats: TypeAlias = Annotated[Any, "float32"]
+# Cells of a matrix are one byte or two. The kernels are compiled for each width when it is needed.
+Cells: TypeAlias = Annotated[Any, "cell"]
+
+LANES = 64
+
+
+class Record:
+    """A C struct whose annotated fields are integers, pointers or other records' addresses."""
+
+    def __new__(cls, **fields: Any) -> Any:
+        names = list(cls.__annotations__)
+        if "_struct" not in vars(cls):
+            layout = {"_fields_": [(name, ctypes.c_int64) for name in names]}
+            cls._struct = type(cls.__name__, (ctypes.Structure,), layout)  # type: ignore[attr-defined]
+        return cls._struct(**{name: address(value) for name, value in fields.items()})  # type: ignore[attr-defined]
+
+    if TYPE_CHECKING:
+
+        def __add__(self, index: int) -> Any:
+            """In a kernel, the record `index` places further on."""
+
+
+def address(value: Any) -> int:
+    """What a kernel is given for an array, a record or a number. The caller keeps it alive."""
+    if isinstance(value, int):
+        return value
+    if isinstance(value, ctypes.Structure):
+        return ctypes.addressof(value)
+    return int(value.ctypes.data if value.ndim else value)
+
+
+def words_in(record: type[Record]) -> int:
+    return len(record.__annotations__)
+
+
+def padded(count: int) -> int:
+    """`count`, rounded up to whole vectors."""
+    return -(-count // LANES) * LANES
