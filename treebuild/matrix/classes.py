@@ -1,0 +1,67 @@
+"""Finds the words that the search may treat as one."""
+
+from collections.abc import Callable, Collection, Sequence
+
+import numpy as np
+
+from treebuild.games.game import Game
+from treebuild.games.rules import Rules
+from treebuild.matrix.scores import score_matrix, winning_form
+
+Members = tuple[str, ...]
+_CELLS_PER_CHECK = 20_000_000
+
+
+def scoring_form(rules: Rules) -> Callable[[str], str]:
+    """Words of one form give, and get, the same reply from every word but each other."""
+    if rules.family != "jotto":
+        return str
+    if rules.scoring == "distinct":
+        return lambda word: "".join(sorted(set(word)))
+    return lambda word: "".join(sorted(word))
+
+
+def find_classes(
+    game: Game, secrets: Sequence[str], apart: Collection[str], merge: bool
+) -> list[Members]:
+    """`secrets` in groups that each count as one secret, with the heaviest member first.
+
+    Where an anagram wins, anagrams are found together. Otherwise, if `merge`, words of one form
+    stay together until one is guessed, and the rest are then tried in turn. That holds only if no
+    other secret gives the reply that they give each other, and if the search may choose which
+    comes first, so the forms of the words in `apart` are not merged.
+    """
+    rules = game.rules
+    if rules.anagram_wins:
+        return _grouped(game, secrets, lambda word: winning_form(rules, word))
+    if rules.family != "jotto" or not merge:
+        return [(secret,) for secret in secrets]
+    form = scoring_form(rules)
+    groups, forced = _grouped(game, secrets, form), set(map(form, apart))
+    several = [group for group in groups if len(group) > 1]
+    mixed = _shared_replies(rules, [group[0] for group in groups], several)
+    broken = {group for group in several if group in mixed or form(group[0]) in forced}
+    return [
+        *(group for group in groups if group not in broken),
+        *((word,) for group in several if group in broken for word in group),
+    ]
+
+
+def _grouped(game: Game, secrets: Sequence[str], form: Callable[[str], str]) -> list[Members]:
+    groups: dict[str, list[str]] = {}
+    for secret in sorted(secrets, key=game.weight_of.__getitem__, reverse=True):
+        groups.setdefault(form(secret), []).append(secret)
+    return list(map(tuple, groups.values()))
+
+
+def _shared_replies(rules: Rules, secrets: list[str], groups: list[Members]) -> set[Members]:
+    """The groups whose members' reply to each other is also given by one of `secrets`."""
+    mixed: set[Members] = set()
+    step = max(_CELLS_PER_CHECK // len(secrets), 64)
+    for first in range(0, len(groups), step):
+        batch = groups[first : first + step]
+        mates = [group[1] for group in batch]
+        cells = score_matrix(rules, secrets + mates, [group[0] for group in batch]).cells
+        shared = (cells[: len(secrets)] == cells[len(secrets) :].diagonal()).any(axis=0)
+        mixed.update(batch[index] for index in np.flatnonzero(shared))
+    return mixed

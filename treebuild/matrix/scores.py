@@ -1,0 +1,82 @@
+"""The reply to every guess at every secret, as a matrix of small numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treebuild.games.rules import WIN, Rules
+from treebuild.matrix.families import NUMBERINGS
+from treebuild.matrix.spelled import Spelled, in_blocks, letter_numbers
+from treebuild.native.arrays import aligned
+from treebuild.native.layout import LANES, padded
+from treebuild.native.library import library
+
+# Rows are filled a few at a time, so that Ctrl-C is heard between the calls.
+_CELLS_PER_CALL = 50_000_000
+
+
+@dataclass(frozen=True)
+class Scores:
+    """`cells[secret, guess]` is 0 for a win, and a positive number for each losing reply.
+
+    `cells` is the left of `rows`, in which copies of the last guess fill the last vector.
+    """
+
+    rules: Rules
+    length: int
+    rows: NDArray[Any]
+    cells: NDArray[Any]
+
+    def reply_text(self, number: int) -> str:
+        return NUMBERINGS[self.rules.family].text(number - 1, self.length) if number else WIN
+
+
+def cell_size(rules: Rules) -> int:
+    """The bytes in a cell."""
+    return 1 if NUMBERINGS[rules.family].highest(rules.max_length) < 256 else 2
+
+
+def winning_form(rules: Rules, word: str) -> str:
+    """A guess wins against exactly the secrets that share this form with it."""
+    return "".join(sorted(word)) if rules.anagram_wins else word
+
+
+def score_matrix(rules: Rules, secrets: Sequence[str], guesses: Sequence[str]) -> Scores:
+    """The matrix for any words that `rules` can score, whether or not a list holds them."""
+    letters = letter_numbers([*secrets, *guesses])
+    length, stride = letters.shape[1], padded(len(guesses))
+    blocks = in_blocks(letters[len(secrets) :])
+    rows = aligned((len(secrets), stride), f"u{cell_size(rules)}")
+    scratch = aligned(2 * length * LANES, np.uint16)
+    step = max(1, _CELLS_PER_CALL // stride)
+    for first in range(0, len(secrets), step):
+        words = Spelled(
+            length=length,
+            secret_count=min(step, len(secrets) - first),
+            secrets=letters[first:],
+            stride=stride,
+            guesses=blocks,
+            cells=rows[first:],
+            scratch=scratch,
+        )
+        NUMBERINGS[rules.family].fill(library(rows.itemsize), words, rules)
+    _mark_wins(rules, secrets, guesses, rows)
+    rows[:, len(guesses) :] = rows[:, len(guesses) - 1, None]
+    return Scores(rules, length, rows, rows[:, : len(guesses)])
+
+
+def _mark_wins(
+    rules: Rules, secrets: Sequence[str], guesses: Sequence[str], rows: NDArray[Any]
+) -> None:
+    beaten: dict[str, list[int]] = {}
+    for row, secret in enumerate(secrets):
+        beaten.setdefault(winning_form(rules, secret), []).append(row)
+    wins = [
+        row * rows.shape[1] + column
+        for column, guess in enumerate(guesses)
+        for row in beaten.get(winning_form(rules, guess), ())
+    ]
+    rows.reshape(-1)[wins] = 0
