@@ -1,0 +1,62 @@
+"""Which units the search for good trees needs next. It runs the kernel's race in the open."""
+
+from collections.abc import Generator
+
+from treebuild.search.frontier import Branch, Choice, Job, Pace
+from treebuild.search.problem import total_of
+from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.searcher import width_at
+from treebuild.search.units import Unit
+
+
+def improving(branch: Branch, level: int, pace: Pace) -> Generator[Job, None, bool]:
+    """Jobs, not yet in hand, toward finishing `level`. Returns whether it is finished."""
+    if branch.settled or branch.levels_done > level:
+        return True
+    if branch.rivals is None:
+        if not branch.improving:
+            start = branch.plan.nodes if branch.plan else None
+            unit = Unit(branch.place, branch.for_depth, (), IMPOSSIBLE, level, pace.budget, start)
+            yield Job(branch, unit)
+        return False
+    count = width_at(level) if branch.for_depth else 1 << level
+    if branch.plan is None and level:
+        count *= 2
+    guesses = dict.fromkeys([*([branch.plan.guess] if branch.plan else ()), *branch.rivals[:count]])
+    field = [branch.choice(guess) for guess in guesses]
+    for stage in [level] if branch.for_depth else range(level + 1):
+        finished = True
+        for choice in field:
+            finished &= yield from _improving_choice(choice, stage, pace)
+        if not finished:
+            return False
+        field.sort(key=lambda choice: total_of(choice.plan))
+        field = field[: max(1 << level - stage >> 1, 1)]
+    branch.levels_done = level + 1
+    return True
+
+
+def _improving_choice(choice: Choice, level: int, pace: Pace) -> Generator[Job, None, bool]:
+    branch = choice.branch
+    hopeless = branch.bound_of(choice.guess) > min(branch.ceiling, IMPOSSIBLE - 1)
+    if choice.levels_done > level or hopeless:
+        return True
+    if choice.parts is None:
+        if choice.guess not in branch.improving:
+            start = choice.plan.nodes if choice.plan else None
+            guesses, cutoff = (choice.guess,), branch.ceiling
+            unit = Unit(branch.place, branch.for_depth, guesses, cutoff, level, pace.budget, start)
+            yield Job(branch, unit)
+        return False
+    finished = True
+    for part in reversed(choice.parts):
+        if not (yield from improving(part, level, pace)):
+            finished = False
+            if branch.for_depth:
+                # The easier parts matter only if this one fits.
+                break
+        elif part.plan is None:
+            finished = True
+            break
+    choice.levels_done = level + 1 if finished else choice.levels_done
+    return finished

@@ -1,0 +1,114 @@
+"""What every scan of the columns begins and ends with.
+
+A scan leaves a 16-bit value for each column in `search.values`, and lower is better.
+"""
+
+from treebuild.native.language import inline, kernel, lowest_bit
+from treebuild.native.layout import LANES, Longs
+from treebuild.native.vectors import (
+    Vector,
+    bits,
+    count_true,
+    least,
+    lesser,
+    load,
+    short_lanes,
+    where,
+)
+from treebuild.search.kernels.views import breaks_hints
+from treebuild.search.records import CONSISTENT, GUESS_BITS, Position, Search
+
+# The value of a guess that is illegal, or is proven to break the depth cap.
+BARRED = 0xFFFF
+
+
+@inline
+def begin_scan(search: Search, position: Position, unit: int) -> None:
+    """Find the rows, and mark each column that wins with 1 + the weight that it wins, in `unit`s."""
+    view = position.matrix
+    search.nodes += 1
+    search.work += (position.size + 4) * view.stride // LANES
+    for index in range(position.size):
+        secret = position.secrets[index]
+        search.starts[index] = view.row_start[secret]
+        weight = search.weights[secret]
+        units = 1 if unit == 0 or weight == unit else (weight + unit - 1) // unit
+        search.bonuses[view.own_column[secret]] = 1 + units
+
+
+@inline
+def end_scan(search: Search, position: Position) -> None:
+    view = position.matrix
+    for index in range(position.size):
+        search.bonuses[view.own_column[position.secrets[index]]] = 0
+    for column in range(view.columns, view.stride):
+        search.values[column] = BARRED
+
+
+@inline
+def illegal(search: Search, position: Position, start: int) -> Vector:
+    """For the block of columns at `start`: BARRED where the guess rule forbids it, else 0."""
+    if search.guess_rule == CONSISTENT:
+        return where(load(search.bonuses + start) == 0, BARRED, short_lanes(0))
+    if position.matrix.hint_bytes:
+        return where(breaks_hints(position, start), BARRED, short_lanes(0))
+    return short_lanes(0)
+
+
+@inline
+def ticket(rank: int, guess: int) -> int:
+    """A guess and its rank in one number, which sorts by rank."""
+    return rank << GUESS_BITS | guess
+
+
+@inline
+def guess_on(ticket: int) -> int:
+    return ticket & (1 << GUESS_BITS) - 1
+
+
+@inline
+def rank_on(ticket: int) -> int:
+    return ticket >> GUESS_BITS
+
+
+@kernel
+def collect(
+    search: Search, position: Position, low: int, limit: int, tickets: Longs, room: int
+) -> tuple[int, int]:
+    """Write tickets for at most `room` columns with values from `low` to just under `limit`.
+
+    Returns their count, and the least value at or over the limit.
+    """
+    view, values = position.matrix, search.values
+    count, next_value = 0, short_lanes(BARRED)
+    for start in range(0, view.stride, LANES):
+        block = load(values + start)
+        next_value = lesser(next_value, where(block < limit, BARRED, block))
+        chosen = bits((block < limit) & (block >= low))
+        while chosen and count < room:
+            column = start + lowest_bit(chosen)
+            tickets[count] = ticket(values[column], view.guess_of[column])
+            count += 1
+            chosen &= chosen - 1
+    return count, least(next_value)
+
+
+@kernel
+def collect_best(search: Search, position: Position, tickets: Longs, wanted: int) -> int:
+    """Write tickets for the `wanted` best columns that are not barred, and return their count."""
+    stride, lowest = position.matrix.stride, short_lanes(BARRED)
+    for start in range(0, stride, LANES):
+        lowest = lesser(lowest, load(search.values + start))
+    # Fewer than `wanted` values are under `low`. Gallop, then bisect, to the last such `low`.
+    low, high, step = least(lowest), BARRED, 1
+    while low + 1 < high:
+        middle = min(low + step, (low + high) // 2)
+        under = 0
+        for start in range(0, stride, LANES):
+            under += count_true(load(search.values + start) < middle)
+        if under < wanted:
+            low, step = middle, 4 * step
+        else:
+            high = middle
+    count = collect(search, position, 0, low, tickets, wanted)[0]
+    return count + collect(search, position, low, high, tickets + count, wanted - count)[0]

@@ -1,0 +1,44 @@
+"""A heap of numbers, least first. Most searches end long before a full sort would pay."""
+
+from treebuild.native.language import inline, kernel
+from treebuild.native.layout import Longs
+
+
+@inline
+def _sink(heap: Longs, count: int, place: int) -> None:
+    value = heap[place]
+    while 2 * place + 1 < count:
+        child = 2 * place + 1
+        child += child + 1 < count and heap[child + 1] < heap[child]
+        if value <= heap[child]:
+            break
+        heap[place] = heap[child]
+        place = child
+    heap[place] = value
+
+
+@kernel
+def heapify(heap: Longs, count: int) -> None:
+    for place in range(count // 2 - 1, -1, -1):
+        _sink(heap, count, place)
+
+
+@kernel
+def pop(heap: Longs, count: int) -> int:
+    """Move the least of `count` numbers to the end, and return it."""
+    first = heap[0]
+    heap[0] = heap[count - 1]
+    _sink(heap, count - 1, 0)
+    heap[count - 1] = first
+    return int(first)
+
+
+@kernel
+def sort(numbers: Longs, count: int) -> None:
+    """Insertion sort, for short lists."""
+    for index in range(1, count):
+        value, place = numbers[index], index
+        while place and numbers[place - 1] > value:
+            numbers[place] = numbers[place - 1]
+            place -= 1
+        numbers[place] = value

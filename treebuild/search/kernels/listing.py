@@ -1,0 +1,51 @@
+"""What a caller needs to take a position apart: its first bounds, and its guesses."""
+
+from treebuild.native.language import entry
+from treebuild.native.layout import Longs
+from treebuild.search.kernels.columns import rank_on
+from treebuild.search.kernels.depths import list_fitting
+from treebuild.search.kernels.memo import recall
+from treebuild.search.kernels.parts import add_hints, appraise, is_open
+from treebuild.search.kernels.scan import bound_from
+from treebuild.search.kernels.symmetry import drop_symmetric
+from treebuild.search.kernels.totals import list_candidates
+from treebuild.search.kernels.views import narrow
+from treebuild.search.records import IMPOSSIBLE, Position, Search
+
+
+@entry
+def enter(search: Search, position: Position, recalls: int) -> None:
+    """Complete a position that has its secrets, turns, fanout and zeroed hints.
+
+    The guesses that led to it are in `search.path`.
+    """
+    position.matrix = search.matrix
+    for turn in range(position.depth):
+        add_hints(search, position.hints, position.hints, search.path[turn], position.secrets[0])
+    appraise(search, position)
+    if recalls and is_open(position):
+        recall(search, position)
+
+
+@entry
+def narrow_view(search: Search, position: Position) -> None:
+    narrow(search, position, True)
+
+
+@entry
+def list_guesses(
+    search: Search, position: Position, for_depth: int, tickets: Longs, bounds: Longs
+) -> int:
+    """Write tickets and bounds for the guesses that a proof must try, and return their count."""
+    if for_depth:
+        count = list_fitting(search, position, tickets)
+    else:
+        count = list_candidates(search, position, IMPOSSIBLE, tickets)[0]
+    for index in range(count):
+        bounds[index] = bound_from(search, position, rank_on(tickets[index]))
+    return count
+
+
+@entry
+def thin_guesses(search: Search, position: Position, tickets: Longs, count: int) -> int:
+    return drop_symmetric(search, position, tickets, count)

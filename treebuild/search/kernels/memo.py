@@ -1,0 +1,105 @@
+"""What is known of each position, in a table that threads share without locks.
+
+An entry is two words of facts and the two halves of a 128-bit key, each XORed with one of the
+facts. An entry torn between two writers then matches no key: the memo forgets, and never lies.
+"""
+
+from treebuild.native.language import (
+    bit_length,
+    entry,
+    inline,
+    kernel,
+    prefetch,
+    read_shared,
+    write_shared,
+)
+from treebuild.native.layout import Longs
+from treebuild.search.kernels.frames import uses
+from treebuild.search.records import (
+    BUCKET_MASK,
+    BUCKET_WORDS,
+    ENTRY_WORDS,
+    GUESS_BITS,
+    IMPOSSIBLE,
+    TOTAL_BITS,
+    Position,
+    Pruning,
+    Search,
+)
+
+_MEMO = Pruning.MEMO.value
+# The first word holds `lower`, then these. The second holds `upper`, then the guess.
+_SCANNED = TOTAL_BITS
+_LEVEL = _SCANNED + 1
+_WORTH = _LEVEL + 12
+_LEVEL_MASK = (1 << _WORTH - _LEVEL) - 1
+_GUESS_MASK = (1 << GUESS_BITS) - 1
+
+
+@inline
+def _bucket(search: Search, position: Position) -> Longs:
+    mask = read_shared(search.shared + BUCKET_MASK)
+    return search.memo + (position.key_low & mask) * BUCKET_WORDS
+
+
+@inline
+def _merge(slot: Longs, position: Position) -> bool:
+    """If `slot` is about `position`, take in what it knows."""
+    below, above = read_shared(slot), read_shared(slot + 1)
+    if read_shared(slot + 2) ^ below != position.key_low:
+        return False
+    if read_shared(slot + 3) ^ above != position.key_high:
+        return False
+    position.lower = max(position.lower, below & IMPOSSIBLE)
+    position.scanned |= below >> _SCANNED & 1
+    position.level = max(position.level, below >> _LEVEL & _LEVEL_MASK)
+    if above & IMPOSSIBLE < position.upper:
+        position.upper, position.guess = above & IMPOSSIBLE, above >> TOTAL_BITS & _GUESS_MASK
+    return True
+
+
+@inline
+def expect(search: Search, position: Position) -> None:
+    prefetch(_bucket(search, position))
+
+
+@inline
+def recall(search: Search, position: Position) -> None:
+    if uses(search, _MEMO):
+        bucket = _bucket(search, position)
+        if not _merge(bucket, position):
+            _merge(bucket + ENTRY_WORDS, position)
+
+
+@kernel
+def remember(search: Search, position: Position) -> None:
+    """Store `position`, in place of the bucket's smaller one: that is the cheaper to redo."""
+    if not uses(search, _MEMO):
+        return
+    slot = _bucket(search, position)
+    other = slot + ENTRY_WORDS
+    if _merge(other, position):
+        slot = other
+    elif not _merge(slot, position):
+        search.stores += 1
+        if read_shared(other) >> _WORTH < read_shared(slot) >> _WORTH:
+            slot = other
+    below = position.lower | position.scanned << _SCANNED
+    below |= min(position.level, _LEVEL_MASK) << _LEVEL
+    below |= bit_length(position.size * position.size) << _WORTH
+    above = position.upper | position.guess << TOTAL_BITS
+    write_shared(slot, below)
+    write_shared(slot + 1, above)
+    write_shared(slot + 2, position.key_low ^ below)
+    write_shared(slot + 3, position.key_high ^ above)
+
+
+@entry
+def spread_memo(memo: Longs, first: int, last: int, old_count: int) -> None:
+    """After the table has doubled, move the entries of these buckets that now belong higher up."""
+    for index in range(first * BUCKET_WORDS, last * BUCKET_WORDS, ENTRY_WORDS):
+        slot = memo + index
+        if (read_shared(slot) ^ read_shared(slot + 2)) & old_count:
+            for word in range(ENTRY_WORDS):
+                write_shared(slot + old_count * BUCKET_WORDS + word, read_shared(slot + word))
+                write_shared(slot + word, 0)

@@ -1,0 +1,92 @@
+"""Writes out the tree that the memo holds, and reads one into it."""
+
+from treebuild.native.language import entry
+from treebuild.native.layout import Ints
+from treebuild.search.kernels.depths import fit
+from treebuild.search.kernels.frames import halted
+from treebuild.search.kernels.memo import remember
+from treebuild.search.kernels.parts import offer, recall_parts, split
+from treebuild.search.kernels.races import explore
+from treebuild.search.kernels.totals import solve
+from treebuild.search.records import (
+    ANY_TREE,
+    BEST_TREE,
+    GUESS,
+    HEIGHT,
+    IMPOSSIBLE,
+    NODE_FIELDS,
+    SPAN,
+    WINS,
+    WITNESS,
+    Position,
+    Search,
+)
+
+
+@entry
+def write_plan(search: Search, position: Position, kind: int) -> int:
+    """Append a tree to `search.plan`, and return its total. What was forgotten is found again."""
+    if kind == BEST_TREE:
+        solve(search, position, IMPOSSIBLE)
+    elif position.upper == IMPOSSIBLE:
+        if kind == ANY_TREE:
+            fit(search, position, 0)
+        else:
+            position.level = 0
+            explore(search, position, 1)
+    if position.upper == IMPOSSIBLE or halted(search):
+        return IMPOSSIBLE
+    return write_plan_from(search, position, position.guess, kind)
+
+
+@entry
+def write_plan_from(search: Search, position: Position, guess: int, kind: int) -> int:
+    """The same, for a tree that starts with `guess`."""
+    mark, first = search.top, search.plan_size
+    node = search.plan + first * NODE_FIELDS
+    node[GUESS], node[WITNESS], node[WINS], node[HEIGHT] = guess, position.secrets[0], 0, 0
+    for index in range(position.size):
+        if search.matrix.own_column[position.secrets[index]] == guess:
+            node[WINS], node[HEIGHT] = 1, search.needs[position.secrets[index]]
+    search.plan_size += 1
+    parts, count, total = split(search, position, guess)
+    if total < IMPOSSIBLE:
+        recall_parts(search, position, parts, count)
+        total = position.weight
+    for index in range(count):
+        if total < IMPOSSIBLE:
+            child = search.plan + search.plan_size * NODE_FIELDS
+            total += write_plan(search, parts + index, kind)
+            node[HEIGHT] = max(node[HEIGHT], child[HEIGHT] + 1)
+    node[SPAN] = search.plan_size - first
+    search.top = mark
+    return min(total, IMPOSSIBLE)
+
+
+@entry
+def adopt_plan(search: Search, position: Position, node: Ints) -> int:
+    """Offer each subtree of a plan for `position` to the memo, and return the plan's total."""
+    mark = search.top
+    parts, count, total = split(search, position, node[GUESS])
+    if total < IMPOSSIBLE and not halted(search):
+        total = position.weight + adopt_branches(search, parts, count, node)
+    total = IMPOSSIBLE if halted(search) else min(total, IMPOSSIBLE)
+    search.top = mark
+    # A forced guess may be one that the memo's other readers are not allowed.
+    if position.size > 2 and node[GUESS] < search.matrix.columns:
+        offer(position, node[GUESS], total)
+        remember(search, position)
+    return total
+
+
+@entry
+def adopt_branches(search: Search, parts: Position, count: int, node: Ints) -> int:
+    column, stride = search.matrix.cells + node[GUESS], search.matrix.stride
+    total, offset = 0, 1
+    while offset < node[SPAN]:
+        child = node + offset * NODE_FIELDS
+        offset += child[SPAN]
+        for index in range(count):
+            if column[(parts + index).secrets[0] * stride] == column[child[WITNESS] * stride]:
+                total += adopt_plan(search, parts + index, child)
+    return total

@@ -1,0 +1,84 @@
+"""The search for good trees: guesses race, and the better half go on to a harder look.
+
+It lowers `upper` only. Whatever it adds to `lower` comes from a scan of every guess.
+"""
+
+from treebuild.native.language import entry, inline
+from treebuild.native.layout import Longs
+from treebuild.search.kernels.columns import guess_on, ticket
+from treebuild.search.kernels.frames import as_longs, halted, take
+from treebuild.search.kernels.heaps import sort
+from treebuild.search.kernels.members import try_members
+from treebuild.search.kernels.memo import remember
+from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
+from treebuild.search.kernels.shortlist import shortlist
+from treebuild.search.kernels.views import narrow
+from treebuild.search.records import IMPOSSIBLE, NO_CAP, RUNNING, Position, Search
+
+
+@inline
+def _race(search: Search, position: Position, rivals: Longs, count: int, level: int) -> None:
+    for stage in range(level + 1):
+        for index in range(count):
+            guess = guess_on(rivals[index])
+            if is_open(position) and not halted(search):
+                total = explore_guess(search, position, guess, stage)
+                rivals[index] = ticket(min(total, IMPOSSIBLE // 2), guess)
+        sort(rivals, count)
+        count = min(count, max(1, (search.tune[5] << level - stage) >> 1))
+
+
+@inline
+def _with_best_so_far(position: Position, rivals: Longs, count: int) -> int:
+    for index in range(count):
+        if guess_on(rivals[index]) == position.guess:
+            return count
+    rivals[count] = position.guess
+    return count + (position.upper < IMPOSSIBLE)
+
+
+@entry
+def explore(search: Search, position: Position, level: int) -> None:
+    """Look for a better tree among 2**level guesses. Level 0 is greedy."""
+    if not is_open(position) or position.level > level or halted(search):
+        return
+    if position.level == 0:
+        try_members(search, position)
+    if is_open(position):
+        mark, view = search.top, position.matrix
+        narrow(search, position, True)
+        wanted = min(search.tune[5] << level if level else 1, position.matrix.columns)
+        rivals = as_longs(take(search, 8 * (wanted + 1)))
+        count = shortlist(search, position, 0, wanted, rivals)
+        _race(search, position, rivals, _with_best_so_far(position, rivals, count), level)
+        if position.upper == IMPOSSIBLE and position.turns < NO_CAP and is_open(position):
+            # What is good for the mean broke the cap, so try what is good for the depth.
+            count = shortlist(search, position, 1, wanted, rivals)
+            _race(search, position, rivals, count, level)
+        search.top, position.matrix = mark, view
+    if search.status == RUNNING:
+        position.level = level + 1
+    remember(search, position)
+
+
+@entry
+def explore_guess(search: Search, position: Position, guess: int, level: int) -> int:
+    """The total of the best tree found that starts with `guess`.
+
+    It is given as impossible if the guess is proven worse than the best so far.
+    """
+    mark = search.top
+    parts, count, total = split(search, position, guess)
+    if total < IMPOSSIBLE:
+        total = recall_parts(search, position, parts, count)
+    if total > position.upper or total == IMPOSSIBLE:
+        search.top = mark
+        return IMPOSSIBLE
+    total = position.weight
+    for index in range(count):
+        if total < IMPOSSIBLE:
+            explore(search, parts + index, level)
+            total = min(total + (parts + index).upper, IMPOSSIBLE)
+    offer(position, guess, total)
+    search.top = mark
+    return total

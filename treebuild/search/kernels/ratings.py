@@ -1,0 +1,119 @@
+"""Rates guesses by how good they look. Only the bars that these scans set are proven."""
+
+from treebuild.native.language import entry, inline
+from treebuild.native.layout import LANES, Cells
+from treebuild.native.vectors import (
+    Vector,
+    bits,
+    exponent_and_fraction,
+    float_lanes,
+    greater,
+    lesser,
+    load,
+    short_lanes,
+    store,
+    where,
+)
+from treebuild.search.kernels.columns import BARRED, begin_scan, end_scan, illegal
+from treebuild.search.kernels.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
+from treebuild.search.records import Position, Search
+
+# A secret among n costs about 1 + this * log2(n) guesses.
+COST_PER_BIT = 0.42
+
+
+@inline
+def _log2(x: Vector) -> Vector:
+    exponent, fraction = exponent_and_fraction(x)
+    return exponent + fraction * (fraction * -0.344 + 1.344)
+
+
+@inline
+def _x_log_x(count: Vector) -> Vector:
+    size = float_lanes(greater(count, 1))
+    return size * _log2(size)
+
+
+@inline
+def _as_value(rating: Vector) -> Vector:
+    return short_lanes(lesser(greater(rating, 0.0), BARRED - 1.0))
+
+
+@inline
+def _expected_bits(search: Search, position: Position, cells: Cells) -> Vector:
+    """The sum over the secrets of log2 of the size of each one's part."""
+    total = float_lanes(0.0)
+    for reply in range(1, search.replies + 1, REPLIES_PER_TALLY):
+        a, b, c, d, e = tally_onto(no_counts(), cells, search.starts, 0, position.size, reply)
+        total += _x_log_x(a) + _x_log_x(b) + _x_log_x(c) + _x_log_x(d) + _x_log_x(e)
+    return total
+
+
+@entry
+def rate_for_mean(search: Search, position: Position) -> None:
+    """Value each column by the total that its part sizes suggest. For games of few replies."""
+    unit = max(position.weight // position.size, 1)
+    begin_scan(search, position, (unit + 7) // 8)
+    scale = 3000.0 / position.size
+    win = (unit + 7) // 8 * position.size / max(position.weight, 1) / COST_PER_BIT
+    for start in range(0, position.matrix.stride, LANES):
+        value = illegal(search, position, start)
+        if bits(value == 0):
+            won = float_lanes(greater(load(search.bonuses + start), 1) - 1) * win
+            rating = _expected_bits(search, position, position.matrix.cells + start) - won
+            value |= _as_value(rating * scale + 8000.0)
+        store(search.values + start, value)
+    end_scan(search, position)
+
+
+@inline
+def _cut_by_need(search: Search, position: Position) -> int:
+    """Write the end of each run of secrets that need alike, and the most of them a part can hold."""
+    layers, count, index = search.layers, 0, 0
+    while index < position.size:
+        need = search.needs[position.secrets[index]]
+        while index < position.size and search.needs[position.secrets[index]] >= need:
+            index += 1
+        room = 0
+        for _ in range(min(position.turns - need, 64)):
+            room = min(room * position.fanout + 1, BARRED)
+        layers[3 * count], layers[3 * count + 1] = index, room if position.turns < 64 else BARRED
+        layers[3 * count + 2] = need
+        count += 1
+    return count
+
+
+@entry
+def rate_for_depth(search: Search, position: Position) -> None:
+    """Value each column by how evenly it spreads the hard secrets. For games of few replies.
+
+    A guess is barred if some part lacks the capacity for its secrets of some need or more.
+    """
+    begin_scan(search, position, 0)
+    runs, layers = _cut_by_need(search, position), search.layers
+    for start in range(0, position.matrix.stride, LANES):
+        cells, barred = position.matrix.cells + start, illegal(search, position, start)
+        rating = float_lanes(1e-6)
+        for reply in range(1, search.replies + 1, REPLIES_PER_TALLY):
+            counts, first, hardness = no_counts(), 0, 1.0
+            a = b = c = d = e = float_lanes(0.0)
+            for run in range(runs):
+                if not bits(barred == 0):
+                    break
+                counts = tally_onto(counts, cells, search.starts, first, layers[3 * run], reply)
+                first = layers[3 * run]
+                largest = greater(greater(greater(counts[0], counts[1]), counts[2]), counts[3])
+                barred = where(greater(largest, counts[4]) > layers[3 * run + 1], BARRED, barred)
+                # The counts are running totals, so each run adds only its lead over the next.
+                following = 0.0
+                if run + 1 < runs:
+                    following = hardness
+                    for _ in range(layers[3 * run + 2] - layers[3 * run + 5]):
+                        following /= search.tune[3] * 0.1
+                lead, hardness = hardness - following, following
+                a, b = a + float_lanes(counts[0]) * lead, b + float_lanes(counts[1]) * lead
+                c, d = c + float_lanes(counts[2]) * lead, d + float_lanes(counts[3]) * lead
+                e += float_lanes(counts[4]) * lead
+            rating += a * a * a + b * b * b + c * c * c + d * d * d + e * e * e
+        store(search.values + start, _as_value((_log2(rating) + 12.0) * 1000.0) | barred)
+    end_scan(search, position)

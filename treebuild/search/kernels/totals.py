@@ -1,0 +1,158 @@
+"""The exact search for the least total: branch and bound, with bounds raised in stages."""
+
+from treebuild.native.language import entry, inline, kernel
+from treebuild.native.layout import Longs
+from treebuild.search.kernels.columns import collect, guess_on, rank_on, ticket
+from treebuild.search.kernels.frames import as_longs, halted, take, uses
+from treebuild.search.kernels.heaps import heapify, pop, sort
+from treebuild.search.kernels.members import try_members
+from treebuild.search.kernels.memo import remember
+from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
+from treebuild.search.kernels.scan import bound_from, limit_for, scan
+from treebuild.search.kernels.symmetry import drop_symmetric
+from treebuild.search.kernels.views import narrow
+from treebuild.search.records import IMPOSSIBLE, RUNNING, Position, Pruning, Search
+
+_GLANCE, _SHARES = Pruning.GLANCE.value, Pruning.SHARES.value
+
+
+@entry
+def glance(search: Search, position: Position, cutoff: int) -> None:
+    """Raise `lower` by one ply, without trying any guess."""
+    try_members(search, position)
+    if position.lower < min(cutoff, position.upper):
+        mark, view = search.top, position.matrix
+        narrow(search, position, False)
+        scan(search, position, 0, 0)
+        search.top, position.matrix = mark, view
+    remember(search, position)
+
+
+@kernel
+def list_candidates(
+    search: Search, position: Position, cutoff: int, tickets: Longs
+) -> tuple[int, int]:
+    """Write tickets for the guesses that might total less than `cutoff`.
+
+    Returns their count, and a bound on the total of every other guess.
+    """
+    limit = limit_for(search, position, cutoff)
+    scan(search, position, limit, 0)
+    if position.lower >= min(cutoff, position.upper):
+        return 0, position.lower
+    count, rest = collect(search, position, 0, limit, tickets, position.matrix.stride)
+    return drop_symmetric(search, position, tickets, count), bound_from(search, position, rest)
+
+
+@entry
+def solve(search: Search, position: Position, cutoff: int) -> None:
+    """Raise `lower` to `cutoff`, or else to the least total, which `upper` then equals.
+
+    If the search is halted, both are still true bounds.
+    """
+    if position.lower >= min(cutoff, position.upper) or halted(search):
+        return
+    if not position.scanned:
+        try_members(search, position)
+    if position.lower < min(cutoff, position.upper):
+        mark, view = search.top, position.matrix
+        narrow(search, position, True)
+        tickets = as_longs(take(search, 8 * position.matrix.stride))
+        count, least = list_candidates(search, position, min(cutoff, position.upper), tickets)
+        heapify(tickets, count)
+        for left in range(count, 0, -1):
+            best = pop(tickets, left)
+            bound = max(position.lower, bound_from(search, position, rank_on(best)))
+            if bound >= min(cutoff, position.upper) or search.status != RUNNING:
+                least = min(least, bound)
+                break
+            total = solve_guess(search, position, guess_on(best), min(cutoff, position.upper))
+            least = min(least, max(bound, total))
+        position.lower = max(position.lower, min(least, position.upper))
+        search.top, position.matrix = mark, view
+    remember(search, position)
+
+
+@inline
+def _open_parts(parts: Position, count: int, order: Longs) -> int:
+    """Write tickets for the parts that are not settled, smallest first."""
+    found = 0
+    for index in range(count):
+        order[found] = ticket((parts + index).size, index)
+        found += is_open(parts + index)
+    sort(order, found)
+    return found
+
+
+@inline
+def _part_cutoff(part: Position, cutoff: int, gain: int) -> int:
+    return IMPOSSIBLE if cutoff == IMPOSSIBLE else part.lower + gain
+
+
+@inline
+def _glance_at_parts(
+    search: Search, parts: Position, order: Longs, count: int, total: int, cutoff: int
+) -> int:
+    """The largest part goes first, since its bound rises most."""
+    for index in range(count - 1, -1, -1):
+        part = parts + guess_on(order[index])
+        if total < cutoff and not part.scanned and not halted(search):
+            before = part.lower
+            if part.size <= search.tune[1]:
+                solve(search, part, _part_cutoff(part, cutoff, cutoff - total))
+            else:
+                glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
+            total += part.lower - before
+    return total
+
+
+@inline
+def _share_out(
+    search: Search, parts: Position, order: Longs, count: int, total: int, cutoff: int
+) -> int:
+    """Ask each part for only a share of what the total lacks of `cutoff`.
+
+    The cost of a proof grows exponentially with what it must gain, so several small gains are
+    cheaper than a large one. What a part cannot give passes to the larger ones.
+    """
+    sizes = 0
+    for index in range(count):
+        sizes += rank_on(order[index]) if is_open(parts + guess_on(order[index])) else 0
+    for index in range(count):
+        part = parts + guess_on(order[index])
+        if total < cutoff and is_open(part):
+            lacking, before = cutoff - total, part.lower
+            share = int(lacking * (search.tune[2] * 0.01 * part.size / sizes) + 0.999)
+            solve(search, part, before + (lacking if sizes == part.size else min(lacking, share)))
+            total += part.lower - before
+            sizes -= part.size
+    return total
+
+
+@entry
+def solve_guess(search: Search, position: Position, guess: int, cutoff: int) -> int:
+    """A bound on the least total that starts with `guess`.
+
+    If it is under `cutoff`, and the search is not halted, it is exact and `position` has it.
+    """
+    mark = search.top
+    parts, count, total = split(search, position, guess)
+    if total < cutoff:
+        total = recall_parts(search, position, parts, count)
+    if total < cutoff:
+        order = as_longs(take(search, 8 * count))
+        count = _open_parts(parts, count, order)
+        if uses(search, _GLANCE):
+            total = _glance_at_parts(search, parts, order, count, total, cutoff)
+        if uses(search, _SHARES) and total < cutoff < IMPOSSIBLE:
+            total = _share_out(search, parts, order, count, total, cutoff)
+        for index in range(count):
+            part = parts + guess_on(order[index])
+            if total < cutoff:
+                before = part.lower
+                solve(search, part, _part_cutoff(part, cutoff, cutoff - total))
+                total += part.lower - before
+        if not halted(search) and total < cutoff:
+            offer(position, guess, total)
+    search.top = mark
+    return min(total, IMPOSSIBLE)

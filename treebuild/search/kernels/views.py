@@ -1,0 +1,99 @@
+"""Which guesses are legal at a position, and a compact matrix of just those."""
+
+from treebuild.native.language import inline, kernel, lowest_bit
+from treebuild.native.layout import LANES, Ints, words_in
+from treebuild.native.vectors import Vector, bits, byte_lanes, load
+from treebuild.search.kernels.frames import (
+    as_bytes,
+    as_cells,
+    as_ints,
+    as_longs,
+    as_view,
+    take,
+    uses,
+)
+from treebuild.search.records import ANY, CONSISTENT, Position, Pruning, Search, View
+
+_VIEWS = Pruning.VIEWS.value
+_VIEW_BYTES = 8 * words_in(View)
+
+
+@inline
+def breaks_hints(position: Position, start: int) -> Vector:
+    """For the block of columns at `start`, whether hard mode forbids each."""
+    view, missing = position.matrix, byte_lanes(0)
+    for word in range(view.hint_bytes // 8):
+        wanted = position.hints[word]
+        while wanted:
+            shift = lowest_bit(wanted) & -8
+            row = view.hint_rows + (8 * word + shift // 8) * view.stride
+            missing |= (load(row + start) ^ 255) & (wanted >> shift & 255)
+            wanted &= ~(255 << shift)
+    return missing != 0
+
+
+@inline
+def _list_legal(search: Search, position: Position, columns: Ints) -> int:
+    view = position.matrix
+    if search.guess_rule == CONSISTENT:
+        for index in range(position.size):
+            columns[index] = view.own_column[position.secrets[index]]
+        return position.size
+    count = 0
+    for start in range(0, view.columns, LANES):
+        legal = ~bits(breaks_hints(position, start))
+        while legal and start + lowest_bit(legal) < view.columns:
+            columns[count] = start + lowest_bit(legal)
+            count += 1
+            legal &= legal - 1
+    return count
+
+
+@kernel
+def narrow(search: Search, position: Position, for_parts: bool) -> None:
+    """Give `position` a view of its legal guesses alone, if that is much smaller and has room.
+
+    Under both rules a guess that is illegal here is illegal in every part. Unless `for_parts`,
+    the view serves one scan only, and leaves out what the parts would need.
+    """
+    old, size = position.matrix, position.size
+    if search.guess_rule == ANY or old.columns <= LANES or not uses(search, _VIEWS):
+        return
+    columns = as_ints(take(search, 4 * old.stride))
+    count = _list_legal(search, position, columns)
+    stride = (count + LANES - 1) & -LANES
+    hint_bytes = old.hint_bytes if for_parts else 0
+    needed = (2 * size + hint_bytes + 8) * stride + 12 * search.secret_count
+    if stride * (2 if for_parts else 4) > old.stride or 2 * needed > search.end - search.top:
+        return
+    search.work += (size + hint_bytes) * count // 4
+    for index in range(count, stride):
+        columns[index] = columns[count - 1]
+    view = as_view(take(search, _VIEW_BYTES))
+    view.stride, view.columns, view.hint_bytes = stride, count, hint_bytes
+    view.cells = as_cells(take(search, 2 * size * stride))
+    view.hint_rows = as_bytes(take(search, hint_bytes * stride))
+    view.row_start = as_longs(take(search, 8 * search.secret_count))
+    view.own_column = as_ints(take(search, 4 * search.secret_count))
+    view.guess_of = as_ints(take(search, 4 * stride))
+    view.most_parts = as_ints(take(search, 4 * stride // LANES))
+    moved_to = as_ints(take(search, 4 * old.stride))
+    for index in range(stride // LANES):
+        view.most_parts[index] = 0
+    for index in range(count):
+        view.guess_of[index] = old.guess_of[columns[index]]
+        moved_to[columns[index]] = index
+        most = old.most_parts[columns[index] // LANES]
+        view.most_parts[index // LANES] = max(view.most_parts[index // LANES], most)
+    for row in range(size):
+        secret = position.secrets[row]
+        view.row_start[secret] = row * stride
+        view.own_column[secret] = moved_to[old.own_column[secret]]
+        source, target = old.cells + old.row_start[secret], view.cells + row * stride
+        for index in range(stride):
+            target[index] = source[columns[index]]
+    for row in range(hint_bytes):
+        hint_source, hint_target = old.hint_rows + row * old.stride, view.hint_rows + row * stride
+        for index in range(stride):
+            hint_target[index] = hint_source[columns[index]]
+    position.matrix = view

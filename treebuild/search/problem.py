@@ -1,0 +1,103 @@
+"""A game as the search sees it, and the plain data that goes into and comes out of a search."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treebuild.search.records import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
+
+Indices: TypeAlias = NDArray[np.int32]
+Totals: TypeAlias = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Secrets are rows, heaviest first, and guesses are columns. A cell of 0 is a win.
+
+    Each secret has its own column, and no column wins twice. Only the first `columns` may be
+    chosen; copies of the last of them fill its vector, and those beyond can only be forced.
+    """
+
+    cells: NDArray[Any]
+    columns: int
+    own_column: Indices
+    weights: Totals
+    needs: Indices  # the turns that each secret takes once it is the only one left
+    replies: int  # the highest cell
+    most_parts: Indices  # by vector of columns: one more than its highest cell
+    guess_rule: int
+    # Hard mode: by [guess, word], bits such that a guess is legal only if it has every bit that an
+    # earlier guess shares with the secret.
+    hints: Totals
+    # By [guess, place], where the game stays the same under any order of the places and any
+    # renaming of the symbols. Otherwise there are no places.
+    symbols: NDArray[np.uint8]
+
+    def split(self, secrets: Indices, guess: int) -> list[Indices]:
+        """The losing parts, each in the order of `secrets`."""
+        replies = self.cells[secrets, guess]
+        order = np.argsort(replies, kind="stable")
+        parts = np.split(secrets[order], np.flatnonzero(np.diff(replies[order])) + 1)
+        return parts[1:] if replies[order[0]] == 0 else parts
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """A position: the secrets left, the guesses that led there, and the turns left.
+
+    It is `whole` if it has every secret that fits those guesses, as symmetry requires.
+    """
+
+    secrets: Indices
+    path: tuple[int, ...]
+    turns: int
+    whole: bool = True
+
+    def after(self, guess: int, secrets: Indices) -> "Place":
+        return Place(secrets, (*self.path, guess), self.turns - 1, self.whole)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A tree for a position, as rows of the fields that `records` names, and its total."""
+
+    nodes: Indices
+    total: int
+
+    @property
+    def guess(self) -> int:
+        return int(self.nodes[0, GUESS])
+
+    @property
+    def height(self) -> int:
+        return int(self.nodes[0, HEIGHT])
+
+
+def total_of(plan: Plan | None) -> int:
+    return plan.total if plan else IMPOSSIBLE
+
+
+def subtrees(nodes: Indices) -> Iterator[Indices]:
+    start = 1
+    while start < len(nodes):
+        end = start + int(nodes[start, SPAN])
+        yield nodes[start:end]
+        start = end
+
+
+def subtrees_for(problem: Problem, nodes: Indices, parts: Sequence[Indices]) -> list[Indices]:
+    """The subtree that `nodes` has for each part of its first guess."""
+    replies = problem.cells[:, nodes[0, GUESS]]
+    by_reply = {replies[subtree[0, WITNESS]]: subtree for subtree in subtrees(nodes)}
+    return [by_reply[replies[part[0]]] for part in parts]
+
+
+def joined(problem: Problem, secrets: Indices, guess: int, below: Sequence[Indices]) -> Indices:
+    """The nodes of the tree that makes `guess`, and goes on as `below` does."""
+    won = secrets[problem.own_column[secrets] == guess]
+    heights = [*problem.needs[won], *(subtree[0, HEIGHT] + 1 for subtree in below)]
+    top = [guess, secrets[0], len(won), 1 + sum(map(len, below)), max(heights)]
+    return np.concatenate([np.array([top], np.int32), *below])

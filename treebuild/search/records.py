@@ -1,0 +1,132 @@
+"""The records and constants that the kernels and their callers share."""
+
+from enum import IntFlag, auto
+
+from treebuild.native.layout import Bytes, Cells, Floats, Ints, Longs, Record, Shorts
+
+# A memo word holds a total and a guess, which limits both.
+TOTAL_BITS = 44
+GUESS_BITS = 20
+IMPOSSIBLE = (1 << TOTAL_BITS) - 1
+NO_CAP = 1 << 30
+
+ANY, CONSISTENT, HARD = range(3)
+RUNNING, OUT_OF_BUDGET, STOPPED, OUT_OF_ROOM = range(4)
+
+# Words that all the threads of one memo share, each on a cache line of its own.
+BUCKET_MASK, STOP_FLAG, SHARED_WORDS = 0, 8, 16
+ENTRY_WORDS = 4
+BUCKET_WORDS = 2 * ENTRY_WORDS
+
+# A plan is a tree in preorder. A node holds its guess, one of its secrets, whether the guess can
+# win, and its subtree's nodes and longest game.
+GUESS, WITNESS, WINS, SPAN, HEIGHT, NODE_FIELDS = range(6)
+
+# Which tree to write out: the least total, the best found, or any that fits the cap.
+BEST_TREE, GOOD_TREE, ANY_TREE = range(3)
+
+# With up to this many replies, the size of every part can be counted.
+FEW_REPLIES = 40
+# Each further turn that a secret needs makes it about this many times as hard to place.
+HARDNESS_PER_TURN = 2.6
+# The most rows that a scan copies aside at a time.
+TILE_ROWS = 128
+
+
+class Pruning(IntFlag):
+    """The rules that only save work. Tests demand the same optimum with each on and off."""
+
+    MEMO = auto()
+    CLASSES = auto()
+    MEMBERS = auto()
+    SCAN = auto()
+    FANOUT = auto()
+    GLANCE = auto()
+    SHARES = auto()
+    SYMMETRY = auto()
+    VIEWS = auto()
+    CORES = auto()
+
+
+EVERY_RULE = ~Pruning(0)
+
+
+class View(Record):
+    """The matrix, or a compact copy of the rows and columns that a position still needs."""
+
+    cells: Cells
+    stride: int
+    columns: int
+    row_start: Longs  # by secret
+    own_column: Ints  # by secret: the column that wins against it
+    guess_of: Ints  # by column
+    most_parts: Ints  # by block of columns: no guess there makes more parts, the win included
+    hint_bytes: int
+    hint_rows: Bytes  # by [byte of a guess's hints, column]
+
+
+class Position(Record):
+    """Secrets that are still possible, and what is known of their least total.
+
+    `lower` is proven. `upper` is the total of some tree, which starts with `guess`.
+    """
+
+    secrets: Ints  # heaviest first
+    size: int
+    weight: int
+    turns: int  # guesses left
+    longest: int  # the most turns that one of the secrets needs on its own
+    depth: int  # guesses made
+    fanout: int  # no legal guess makes more losing parts, here or further down
+    matrix: View
+    hints: Longs  # what hard mode demands of a guess
+    key_low: int
+    key_high: int
+    lower: int
+    upper: int
+    guess: int
+    scanned: int  # whether `lower` has had the one-ply bound
+    level: int  # the search of limited width has done all the levels below this
+
+
+class Search(Record):
+    """One thread's state, and the problem that it shares with the others."""
+
+    matrix: View
+    secret_count: int
+    replies: int  # the highest cell
+    weights: Longs
+    needs: Ints  # by secret: the turns that it takes once it is the only one left
+    salts: Longs  # two random words for each secret
+    goal_salt: int
+    guess_rule: int
+    hint_words: int
+    hints: Longs  # by [guess, word]
+    places: int  # 0 unless the game is symmetric in places and symbols
+    symbol_count: int
+    symbols: Bytes  # by [guess, place]
+    order_count: int
+    orders: Bytes  # by [permutation, place]
+    pruning: int
+    memo: Longs
+    shared: Longs
+    path: Ints  # the guesses made
+    top: int  # the stack that the kernels allocate from
+    end: int
+    starts: Longs  # scratch, by row of a scan
+    values: Shorts  # what the last scan made of each column
+    bonuses: Shorts  # by column, zero between scans
+    tile: Cells
+    counts: Ints  # by reply, zero between splits
+    replies_seen: Ints
+    row_replies: Ints
+    layers: Longs
+    logs: Floats  # by size, its logarithm to base 2
+    plan: Ints
+    plan_size: int
+    nodes: int
+    stores: int
+    work: int
+    budget: int
+    status: int
+    tune: Longs

@@ -1,0 +1,110 @@
+"""One thread's memory, laid out as the kernels expect it."""
+
+import itertools
+import os
+from typing import Any
+
+import numpy as np
+
+from treebuild.native.arrays import aligned
+from treebuild.native.layout import LANES, address
+from treebuild.search.memo import Memo
+from treebuild.search.problem import Problem
+from treebuild.search.records import NODE_FIELDS, TILE_ROWS, Search, View
+
+# Symmetry uses the orders of this many places at most, since there are n! of them.
+_MOST_ORDERED = 6
+_STACK_LEVELS = 24
+_SPARE_STACK = 8 << 20
+
+
+def _level_bytes(secrets: int, stride: int, hint_words: int) -> int:
+    """The most that the kernels allocate between two checks of the stack."""
+    return (200 + 8 * hint_words) * secrets + 64 * stride + (1 << 17)
+
+
+def workspace_bytes(secrets: int, stride: int, hint_words: int) -> int:
+    """An upper bound on one thread's memory."""
+    return (_STACK_LEVELS + 2) * _level_bytes(secrets, stride, hint_words) + _SPARE_STACK
+
+
+def _random_words(count: int) -> Any:
+    """The same on every run (SplitMix64), so that node counts can be compared."""
+    words = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
+    return words
+
+
+class Workspace:
+    """Owns the arrays whose addresses `search` holds."""
+
+    def __init__(self, problem: Problem, memo: Memo, pruning: int) -> None:
+        count, stride = problem.cells.shape
+        hint_words, places = problem.hints.shape[1], problem.symbols.shape[1]
+        self._kept: list[Any] = [problem, memo]
+        level = _level_bytes(count, stride, hint_words)
+        self.stack = aligned((_STACK_LEVELS + 1) * level + _SPARE_STACK, np.uint8)
+        self.no_weights = np.zeros(count, np.int64)
+        self.path = np.zeros(count + 4096, np.int32)
+        self.plan = np.zeros((2 * count + 1, NODE_FIELDS), np.int32)
+        self.tickets = np.zeros(stride + 1, np.int64)
+        self.bounds = np.zeros(stride + 1, np.int64)
+        ordered = min(places, _MOST_ORDERED)
+        orders = [(*o, *range(ordered, places)) for o in itertools.permutations(range(ordered))]
+        matrix = self._record(
+            View,
+            cells=problem.cells,
+            stride=stride,
+            columns=problem.columns,
+            row_start=np.arange(count, dtype=np.int64) * stride,
+            own_column=problem.own_column,
+            guess_of=np.arange(stride, dtype=np.int32),
+            most_parts=problem.most_parts,
+            hint_bytes=8 * hint_words,
+            hint_rows=self._hint_rows(problem),
+        )
+        self.search: Any = self._record(
+            Search,
+            matrix=matrix,
+            secret_count=count,
+            replies=problem.replies,
+            needs=problem.needs,
+            salts=_random_words(2 * count),
+            guess_rule=problem.guess_rule,
+            hint_words=hint_words,
+            hints=problem.hints,
+            symbol_count=int(problem.symbols.max(initial=0)) + 1,
+            symbols=problem.symbols,
+            order_count=len(orders),
+            orders=np.array(orders, np.uint8),
+            pruning=int(pruning),
+            memo=memo.table,
+            shared=memo.shared,
+            path=self.path,
+            end=address(self.stack) + len(self.stack) - level,
+            starts=np.zeros(count, np.int64),
+            values=aligned(stride, np.uint16),
+            bonuses=aligned(stride, np.uint16),
+            tile=aligned((2 * TILE_ROWS + problem.replies // 8 + 8) * LANES, problem.cells.dtype),
+            counts=np.zeros(problem.replies + 1, np.int32),
+            replies_seen=np.zeros(count + 1, np.int32),
+            row_replies=np.zeros(count, np.int32),
+            layers=np.zeros(3 * count + 3, np.int64),
+            logs=np.log2(np.arange(count + 1).clip(1), dtype=np.float32),
+            plan=self.plan,
+            tune=np.array(eval(os.environ.get("TUNE", "5,6,150,26,3,1,2")), np.int64),
+        )
+
+    def _record(self, kind: Any, **fields: Any) -> Any:
+        self._kept.append(fields)
+        return kind(**fields)
+
+    @staticmethod
+    def _hint_rows(problem: Problem) -> Any:
+        by_guess = problem.hints.view(np.uint8).reshape(
+            len(problem.hints), 8 * problem.hints.shape[1]
+        )
+        rows = aligned(by_guess.shape[::-1], np.uint8)
+        rows[:] = by_guess.T
+        return rows
