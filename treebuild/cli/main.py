@@ -117,6 +117,8 @@ def _drop_unwritten_output() -> None:
 
 
 def main() -> None:
+    # No linear algebra is done, and starting its threads takes longer than a small build.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a letter shows its escape.
         sys.stdout.reconfigure(errors="backslashreplace")

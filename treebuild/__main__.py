@@ -1,0 +1,3 @@
+from treebuild.cli.main import main
+
+main()

@@ -1,0 +1,60 @@
+"""Hands jobs to the workers, and their reports back to the branches."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+from treebuild.build.efforts import Effort
+from treebuild.build.workers import Workers
+from treebuild.search.frontier import Job, Pace
+from treebuild.search.units import Report
+
+_FIRST_BUDGET = 10_000_000
+_POLL_SECONDS = 0.05
+# What handing over a unit costs, in vectors.
+_UNIT_WORK = 30_000
+
+
+class Dispatcher:
+    """With one worker, what it does depends on no clock, so node counts repeat."""
+
+    def __init__(self, workers: Workers, efforts: Callable[[], Sequence[Effort]]) -> None:
+        self._workers, self._efforts = workers, efforts
+        self._running: dict[Future[Report], tuple[Effort, Job]] = {}
+        self._active: list[Effort] = []
+        self.nodes = self.work = 0
+
+    def step(self, patience: float = _POLL_SECONDS) -> None:
+        """Keep the workers busy, and take the reports that come within `patience` seconds."""
+        while len(self._running) < self._workers.count and self._start_one():
+            pass
+        timeout = min(max(patience, 0), _POLL_SECONDS)
+        for future in wait(self._running, timeout, FIRST_COMPLETED).done:
+            effort, job = self._running.pop(future)
+            report = future.result()
+            job.finish(report)
+            effort.charge(report.work + _UNIT_WORK - job.unit.budget // 2)
+            self.nodes += report.nodes
+            self.work += report.work
+
+    def _start_one(self) -> bool:
+        # Short units at first, so that a quick search is not spent on one effort.
+        budget = min(max(_FIRST_BUDGET, self.work // 4), self._workers.budget)
+        pace = Pace(budget, self._workers.count)
+        for effort in self._in_order():
+            if job := next(effort.jobs(pace), None):
+                job.begin()
+                # Charged in advance, so that the other workers turn to other efforts.
+                effort.charge(budget // 2)
+                self._running[self._workers.submit(job.unit)] = effort, job
+                return True
+        return False
+
+    def _in_order(self) -> list[Effort]:
+        """A new effort starts level with the others, and is owed nothing for the past."""
+        efforts = list(self._efforts())
+        now = min((effort.clock for effort in efforts if effort in self._active), default=0.0)
+        for effort in efforts:
+            if effort not in self._active:
+                effort.clock = now
+        self._active = efforts
+        return sorted(efforts, key=lambda effort: effort.clock)

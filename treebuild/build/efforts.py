@@ -1,0 +1,88 @@
+"""The lines of work that a search divides its time between."""
+
+from collections.abc import Iterator
+
+from treebuild.search.frontier import Forest, Job, Pace
+from treebuild.search.improving import improving
+from treebuild.search.proving import proving
+from treebuild.search.records import IMPOSSIBLE
+
+_MOST_LEVELS = 24
+_FIRST_STEP = 1 / 8
+
+
+class Effort:
+    """Work on a forest. The next job comes from the effort that is furthest behind its `share`."""
+
+    def __init__(self, forest: Forest, share: float) -> None:
+        self.forest, self.share = forest, share
+        self.work = 0
+        self.clock = 0.0  # the work done, each piece divided by the share that it had
+
+    def jobs(self, pace: Pace) -> Iterator[Job]:
+        raise NotImplementedError
+
+    def charge(self, work: int) -> None:
+        self.work += work
+        self.clock += work / self.share
+
+
+class Proof(Effort):
+    """Straight to the optimum: refute whatever might beat the best tree."""
+
+    def jobs(self, pace: Pace) -> Iterator[Job]:
+        for branch in sorted(self.forest, key=lambda branch: -len(branch.place.secrets)):
+            yield from proving(branch, IMPOSSIBLE, pace)
+
+
+class Climb(Effort):
+    """Raises the bound in steps, so that there is something to show if time runs out."""
+
+    def __init__(self, forest: Forest, share: float) -> None:
+        super().__init__(forest, share)
+        self._targets = [0] * len(forest)
+        self._step, self._work_before = _FIRST_STEP, 0
+
+    def jobs(self, pace: Pace) -> Iterator[Job]:
+        pairs = list(zip(self.forest, self._targets, strict=True))
+        if all(branch.lower >= min(target, branch.upper) for branch, target in pairs):
+            self._next_step()
+        for branch, target in zip(self.forest, self._targets, strict=True):
+            yield from proving(branch, target, pace)
+
+    def _next_step(self) -> None:
+        """Each step should cost a few times all the earlier ones, so that little is redone."""
+        if self.work <= 2 * self._work_before:
+            self._step = min(2 * self._step, 1)
+        elif self.work > 8 * self._work_before > 0:
+            self._step /= 2
+        self._work_before = self.work
+        self._targets = [
+            branch.lower + 1 + int(self._step * (branch.upper - branch.lower))
+            for branch in self.forest
+        ]
+
+
+class Improvement(Effort):
+    """Looks for better trees, one level of effort after another."""
+
+    def __init__(self, forest: Forest, share: float) -> None:
+        super().__init__(forest, share)
+        self.level = 0
+        self._best = IMPOSSIBLE
+
+    def jobs(self, pace: Pace) -> Iterator[Job]:
+        while self.level < _MOST_LEVELS:
+            finished = True
+            for branch in self.forest:
+                finished &= yield from improving(branch, self.level, pace)
+            if not finished:
+                return
+            self._next_level()
+
+    def _next_level(self) -> None:
+        """A level that finds nothing suggests that the tree is optimal, and the proof is due."""
+        best = sum(branch.upper for branch in self.forest)
+        if best == self._best < IMPOSSIBLE:
+            self.share /= 2
+        self.level, self._best = self.level + 1, best

@@ -1,0 +1,55 @@
+"""Checks what a caller asks of a build."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import get_args
+
+from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.spelling import checked_guess
+from treebuild.text import quoted
+from treebuild.tree.model import Objective, Options
+
+Remark = Callable[[str], None]
+Words = str | Iterable[str]
+
+DEFAULT_SECONDS = 30.0
+MOST_THREADS = 1024
+
+
+def checked_options(
+    game: Game,
+    minimize: Objective,
+    max_depth: int | None,
+    opening: Words,
+    first_from: Words = (),
+    remark: Remark | None = None,
+) -> Options:
+    if minimize not in get_args(Objective):
+        raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
+    if max_depth is not None and not 1 <= max_depth < 1_000_000:
+        raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
+    forced = tuple(checked_guess(game, word, remark) for word in _words(opening))
+    first = tuple(sorted({checked_guess(game, word) for word in _words(first_from)}))
+    if forced and first:
+        raise InputError("An opening fixes the first guess, so it cannot go with --first-from.")
+    if len(forced) > 100:
+        raise InputError(f"An opening has at most 100 guesses, not {len(forced):,}.")
+    return Options(minimize, max_depth, forced, first)
+
+
+def checked_seconds(time: float | None, exact: bool) -> float:
+    if exact and time is not None:
+        raise InputError("An exact search has no time limit: give --exact or --time, not both.")
+    if time is not None and not 0 <= time < math.inf:
+        raise InputError(f"The time must be a number of seconds, 0 or more, not {time}.")
+    return math.inf if exact else DEFAULT_SECONDS if time is None else time
+
+
+def check_threads(threads: int | None) -> None:
+    if threads is not None and not 1 <= threads <= MOST_THREADS:
+        raise InputError(f"The number of threads must be from 1 to {MOST_THREADS}, not {threads}.")
+
+
+def _words(words: Words) -> Iterable[str]:
+    return words.replace(",", " ").split() if isinstance(words, str) else words

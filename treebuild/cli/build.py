@@ -1,0 +1,97 @@
+"""`treebuild build`."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from treebuild.build.measures import MEASURES
+from treebuild.build.progress import Interrupted, Progress
+from treebuild.cli.common import (
+    describe,
+    game_options,
+    input_files,
+    json_option,
+    remark,
+    say,
+    say_json,
+)
+from treebuild.cli.display import display
+from treebuild.files import FilePath, check_writable, shown
+from treebuild.games.game import Game
+from treebuild.games.load import read_guesses
+from treebuild.tree.file import load_tree, save_tree
+from treebuild.tree.model import Objective, Tree
+
+
+@click.command()
+@game_options
+@click.option("-o", "--output", metavar="FILE", help="The tree file.  [default: GAME.msgpack]")
+@click.option(
+    "--minimize",
+    type=click.Choice(get_args(Objective)),
+    default="mean",
+    show_default=True,
+    help="The number of guesses to make least.",
+)
+@click.option("--max-depth", type=int, metavar="N", help="No game may take more guesses.")
+@click.option("--opening", default="", metavar="GUESSES", help="These guesses always come first.")
+@click.option("--first-from", metavar="FILE", help="The first guess is one of this list.")
+@click.option("--time", type=float, metavar="SECONDS", help="The time limit.  [default: 30]")
+@click.option("--exact", is_flag=True, help="No time limit: stop at the proof.")
+@click.option("--stop-at", type=float, metavar="N", help="Stop at this total, or worst, or less.")
+@click.option("--strategy", type=click.Choice(list(MEASURES)), help="Make a greedy tree.")
+@click.option("--from", "source", metavar="TREE", help="Start from this tree.")
+@click.option("--threads", type=int, metavar="N", help="[default: every core]")
+@click.option("--memory", metavar="SIZE", help="A limit for the whole process, such as 4GB.")
+@json_option
+def command(
+    game: Game,
+    output: str | None,
+    first_from: str | None,
+    source: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Search for the best strategy for GAME, and write its tree.
+
+    Ctrl-C stops the search and saves the best tree so far.
+    """
+    from treebuild.build.run import build_tree
+
+    output = f"{game.name}.msgpack" if output is None else output
+    check_writable(output, _inputs(first_from, source))
+    if first_from is not None:
+        settings["first_from"] = read_guesses(first_from, game, remark)
+    if source is not None:
+        settings["start"] = load_tree(source)
+    nodes = 0
+
+    def note(now: Progress) -> None:
+        nonlocal nodes
+        nodes = now.nodes
+        show(now)
+
+    try:
+        with display(settings["minimize"] == "worst") as show:
+            tree = build_tree(game, **settings, progress=note, remark=remark)
+    except Interrupted as stop:
+        _deliver(stop.tree, output, as_json, nodes)
+        raise
+    _deliver(tree, output, as_json, nodes)
+
+
+def _inputs(first_from: str | None, source: str | None) -> list[FilePath]:
+    from treebuild.tree.file import tree_path
+
+    first = [] if first_from in (None, "easy", "full") else [Path(first_from or "")]
+    return [*input_files(), *first, *([tree_path(source)] if source else [])]
+
+
+def _deliver(tree: Tree, output: str, as_json: bool, nodes: int) -> None:
+    save_tree(tree, output)
+    if as_json:
+        say_json(tree.summary() | {"nodes": nodes})
+    else:
+        say(describe(tree))
+    remark(f"Wrote {shown(output)}.")
