@@ -40,7 +40,7 @@ def test_each_kind_of_picture_shows_its_part_of_the_tree(tmp_path):
         return set(texts(tmp_path / "tree.svg"))
 
     assert drawn() >= {"jotto: the whole tree", "mover*", "chick", "hover", "least slate stale"}
-    assert "anagrams: guesses 2 to 4" in drawn(worst=True) and "hover" not in drawn(worst=True)
+    assert "3 anagrams: guesses 2 to 4" in drawn(worst=True) and "hover" not in drawn(worst=True)
     assert "chick" in drawn(after="mover=0") and "hover" not in drawn(after="mover=0")
     assert drawn(levels=2) >= {"jotto: the top levels", "2 left, mean 1.50, worst 2"}
     assert "2 more replies, with 3 secrets" in drawn(rows=2)

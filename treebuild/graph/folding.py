@@ -10,7 +10,7 @@ from treebuild.text import counted
 
 Kind = Literal["guess", "win", "anagrams", "folded", "others"]
 
-_MOST_ANAGRAMS_NAMED = 8
+_MOST_ANAGRAMS_NAMED = 5
 
 
 @dataclass
@@ -82,7 +82,7 @@ def _closed_box(graph: Graph, number: int) -> Box:
         if len(words) > _MOST_ANAGRAMS_NAMED:
             words[_MOST_ANAGRAMS_NAMED - 2 : -1] = ["…"]
         turns = f"guesses {node['turn']} to {node['turn'] + node['worst'] - 1}"
-        return Box("anagrams", reply, " ".join(words), f"anagrams: {turns}")
+        return Box("anagrams", reply, " ".join(words), f"{node['secrets']} anagrams: {turns}")
     note = f"{node['secrets']:,} left, mean {node['mean']:.2f}, worst {node['worst']}"
     return Box("folded", reply, node["guess"], note, can_win=bool(node["wins"]))
 
