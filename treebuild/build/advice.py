@@ -53,7 +53,7 @@ def review_game(
 
 
 def new_solver(game: Game) -> Solver:
-    # Imported here because numba takes longer to load than a game on the tree takes to play.
+    # Imported here because the search takes longer to load than a game on the tree takes to play.
     from treebuild.build.positions import PositionSolver
 
     return PositionSolver(game)

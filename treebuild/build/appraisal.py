@@ -83,13 +83,13 @@ class Appraiser:
     def _costs_of(
         self, cells: Cells, replies: int, rows: Numbers, columns: Numbers, weights: Numbers
     ) -> Costs:
-        if replies <= _FEW_REPLIES and 2 * len(columns) > cells.shape[1] and (weights == 1).all():
+        if replies <= _FEW_REPLIES and 4 * len(columns) > cells.shape[1] and (weights == 1).all():
             return few_reply_costs(cells, rows, replies, self._measure)[columns]
         return split_costs(cells, rows, columns, weights, replies, self._measure)
 
     def _load(self, secrets: Sequence[str]) -> None:
         self._forget()
-        self._cells = score_matrix(self.game.rules, secrets, self.guesses).cells
+        self._cells = padded_matrix(self.game, secrets, self.guesses)
         self._row_of = {secret: row for row, secret in enumerate(secrets)}
         self._replies = int(self._cells.max()) + 1
 
@@ -101,7 +101,7 @@ class Appraiser:
         rows = np.arange(len(secrets), dtype=np.int64)
         costs = []
         for batch in batches([self.guesses[n] for n in legal.tolist()], len(secrets)):
-            cells = score_matrix(self.game.rules, secrets, batch).cells
+            cells = padded_matrix(self.game, secrets, batch)
             columns = self.everything[: len(batch)]
             costs.append(self._costs_of(cells, int(cells.max()) + 1, rows, columns, weights))
         return np.concatenate(costs)
@@ -109,6 +109,11 @@ class Appraiser:
     @cached_property
     def _letters(self) -> NDArray[np.int32]:
         return np.array([[ord(letter) for letter in guess] for guess in self.guesses], np.int32)
+
+
+def padded_matrix(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> Cells:
+    """The matrix with its spare columns: only whole rows are contiguous, as the kernels need."""
+    return score_matrix(game.rules, secrets, guesses).rows
 
 
 def weights_of(game: Game, secrets: Sequence[str]) -> Numbers:

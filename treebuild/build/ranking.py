@@ -14,6 +14,7 @@ from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History
 from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import checked_position, is_won
+from treebuild.matrix.families import NUMBERINGS
 from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import score_matrix
 from treebuild.play.legality import guess_rule_objection
@@ -128,14 +129,17 @@ def _described(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> It
     weights = weights_of(game, secrets)
     whole = int(weights.sum())
     place = 0
-    # A guess has a column of the matrix, and up to a few thousand eight-byte sums.
-    for batch in batches(guesses, max(len(secrets), 1 << 15)):
+    # A guess takes a column of the matrix, and two eight-byte sums for each reply.
+    most_replies = NUMBERINGS[game.rules.family].highest(game.rules.max_length) + 1
+    for batch in batches(guesses, len(secrets) + 16 * most_replies):
         scores = score_matrix(game.rules, secrets, batch)
-        replies = int(scores.cells.max()) + 1
-        counts = part_weights(scores.cells, np.ones_like(weights), replies)
-        sums = part_weights(scores.cells, weights, replies) if game.weights else counts
+        replies = int(scores.rows.max()) + 1
+        counts = part_weights(scores.rows, np.ones_like(weights), replies)[: len(batch)]
+        sums = counts
+        if game.weights:
+            sums = part_weights(scores.rows, weights, replies)[: len(batch)]
         used = np.flatnonzero(counts.any(axis=0)).tolist()
-        text_of = {number: scores.reply_text(number) if number else WIN for number in used}
+        text_of = {number: scores.reply_text(number) for number in used}
         used.sort(key=lambda number: _reply_order(text_of[number]))
         rows = zip(batch, counts[:, used].tolist(), sums[:, used].tolist(), strict=True)
         for guess, sizes, heft in rows:

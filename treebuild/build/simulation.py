@@ -57,7 +57,7 @@ def simulate(
     if games is not None:
         secrets, weights = chance.choices(secrets, weights, k=games), [1] * games
     if strategy == "random":
-        from treebuild.build.random_play import random_game_lengths  # loads numba
+        from treebuild.build.random_play import random_game_lengths  # loads numpy
 
         lengths = random_game_lengths(game, secrets, forced, chance)
     else:
