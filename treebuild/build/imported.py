@@ -39,7 +39,7 @@ def import_tree(
     root = read_root(game, source, options)
     figures = measure(game, root)
 
-    from treebuild.build.run import quick_bounds  # a faulty file is refused before numba loads
+    from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused without numba
 
     tree = Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst))
     verify_tree(tree)

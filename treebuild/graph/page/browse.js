@@ -50,7 +50,7 @@ function bar(turn, count, share) {
     () => show(`length:${turn}`),
     element("span", { class: "turn" }, turn),
     element("span", { class: "bar" }, fill),
-    element("span", {}, digits.format(count)),
+    element("span", {}, grouped(count)),
   );
 }
 
@@ -59,7 +59,7 @@ function renderMatches(text) {
   const hidden = found.length - MOST_MATCHES;
   byId("matches").replaceChildren(
     ...found.slice(0, MOST_MATCHES).map(secretButton),
-    hidden > 0 ? note(`and ${digits.format(hidden)} more`) : "",
+    hidden > 0 ? note(`and ${grouped(hidden)} more`) : "",
     text && !found.length ? note("No secret has these letters in a row.") : "",
   );
 }

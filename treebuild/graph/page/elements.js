@@ -15,10 +15,11 @@ function button(attributes, onClick, ...children) {
   return made;
 }
 
-const digits = new Intl.NumberFormat("en");
+// Intl.NumberFormat would load its locale data while the page opens.
+const grouped = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 
 function counted(number, noun, plural = `${noun}s`) {
-  return `${digits.format(number)} ${number === 1 ? noun : plural}`;
+  return `${grouped(number)} ${number === 1 ? noun : plural}`;
 }
 
 const word = (text) => element("bdi", { class: "word" }, text);
@@ -32,7 +33,7 @@ function replyBadge(reply) {
 }
 
 function costText(node) {
-  const left = `${digits.format(tree.secrets[node])} left`;
+  const left = `${grouped(tree.secrets[node])} left`;
   return `${left}, mean ${tree.mean[node].toFixed(2)}, worst ${tree.worst[node]}`;
 }
 
@@ -48,7 +49,7 @@ function turnRow({ from, reply, left }) {
     element("span", { class: "turn" }, tree.turn[from]),
     word(tree.guess[from]),
     replyBadge(reply),
-    note(left ? `${digits.format(left)} left` : ""),
+    note(left ? `${grouped(left)} left` : ""),
     anagramTag(from),
   );
 }
@@ -66,6 +67,6 @@ function inSteps(holder, total, step, render, count = step) {
     inSteps(holder, total, step, render, count + step);
     (holder.children[shown].querySelector("button") ?? holder.children[shown]).focus();
   };
-  holder.append(button({ class: "more" }, showMore, `Show more (${digits.format(total - count)} left)`));
+  holder.append(button({ class: "more" }, showMore, `Show more (${grouped(total - count)} left)`));
   return holder;
 }
