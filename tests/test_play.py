@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from played_games import INCHED, REVELS, TWO_LETTER_WORDS, before_the_win, first_secret_tree
 
+from treebuild.build import advice as wiring
 from treebuild.build.advice import new_player
 from treebuild.build.ranking import rank_guesses
 from treebuild.errors import InputError
@@ -177,3 +178,13 @@ def test_secrets_that_weigh_nothing_count_equally_once_no_other_is_left():
     assert new_player(tree, "ab=0").advice().mean == 2
     assert new_player(tree, "az=0").advice().mean == 2
     assert rank_guesses(tree.game, "ab=0", by="optimal")[0].total == 6
+
+
+def test_a_search_that_cannot_start_keeps_the_game(run, path, monkeypatch):
+    def refuse(game):
+        raise InputError("There is too little memory.")
+
+    monkeypatch.setattr(wiring, "new_solver", refuse)
+    result = run("play", path, input="to=0\nundo\nx\n")
+    assert "too little memory" in result.stderr
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Won with 'ad' in 1 guess.")

@@ -84,8 +84,8 @@ class _Session:
             if self.changed:
                 self.show_position()
             line = next(lines, None)
-            if line is None and not is_interactive() and (refused or self.advised is None):
-                why = "its last line was refused" if self.advised else "no secret fits"
+            if line is None and not is_interactive() and (refused or not self.player.possible):
+                why = "its last line was refused" if self.player.possible else "no secret fits"
                 raise InputError(f"The input ended before the game did, and {why}.")
             if line is None or line.lower() in ("quit", "exit", "q"):
                 return
@@ -151,7 +151,11 @@ class _Session:
         if not self.player.possible:
             self.show_dead_end()
             return
-        advice = self.player.advice()
+        try:
+            advice = self.player.advice()
+        except InputError as error:  # The position may be too large for this machine's memory.
+            remark(f"{error} Go on with a guess of your own, as GUESS=REPLY, or type 'undo'.")
+            return
         self.advised = advice.guess
         say(f"Guess {len(self.player.history) + 1}: {advice.guess}")
         say(f"  {secrets_left(self.player.possible)}; {_outlook(advice)}")

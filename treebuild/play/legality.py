@@ -1,6 +1,6 @@
 """Saying why the guess rule forbids a guess."""
 
-from treebuild.games.rules import History, Rules
+from treebuild.games.rules import WIN, History, Rules
 
 
 def guess_rule_objection(rules: Rules, guess: str, history: History) -> str | None:
@@ -13,8 +13,10 @@ def guess_rule_objection(rules: Rules, guess: str, history: History) -> str | No
                 f"Hard mode forbids '{guess}': it must keep the greens and use the yellows "
                 f"of {turn.guess}={turn.reply}."
             )
+        reply = rules.reply(turn.guess, guess)
+        outcome = "have won" if reply == WIN else f"score {reply} and not {turn.reply}"
         return (
-            f"The rules allow only guesses that could be the secret, and at '{guess}', "
-            f"'{turn.guess}' would score {rules.reply(turn.guess, guess)} and not {turn.reply}."
+            f"A guess must fit the earlier replies: if '{guess}' were the secret, "
+            f"'{turn.guess}' would {outcome}."
         )
     return None
