@@ -11,6 +11,7 @@ import pytest
 from sample_trees import hand_tree, plain_tree, random_game, tree_of
 from tools_needed import program
 
+from treebuild.build.imported import import_tree
 from treebuild.errors import InputError, TreebuildError, VerificationError
 from treebuild.games.game import Game
 from treebuild.games.load import load_game
@@ -185,6 +186,18 @@ def test_import_says_optimal_only_where_its_own_bound_meets_the_tree(run, tmp_pa
     for minimize in ("mean", "worst"):
         poor = run(*command, "--minimize", minimize, input="cigar\n,bumpy\n,,dumpy")
         assert (json.loads(poor.stdout)["total"], json.loads(poor.stdout)["optimal"]) == (6, False)
+
+
+def test_a_game_too_large_to_search_is_still_imported(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise InputError("This game needs more memory.")
+
+    monkeypatch.setattr("treebuild.build.bounds.quick_bounds", refuse)
+    (tmp_path / "tree").write_text(PATHS)
+    remarks = []
+    tree = import_tree(WORDLE, tmp_path / "tree", remark=remarks.append)
+    assert (tree.root, tree.total_bound, tree.optimal) == (ROOT, 4, False)
+    assert "needs more memory" in remarks[0]
 
 
 def test_no_command_overwrites_its_input(run, tmp_path):

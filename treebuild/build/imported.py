@@ -38,9 +38,20 @@ def import_tree(
     )
     root = read_root(game, source, options)
     figures = measure(game, root)
-
-    from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused without numba
-
-    tree = Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst))
+    tree = Tree(game, options, root, figures, *_bounds(game, options, figures.worst, remark))
     verify_tree(tree)
     return tree
+
+
+def _bounds(
+    game: Game, options: Options, worst: int, remark: Callable[[str], None] | None
+) -> tuple[int, int]:
+    from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused without numba
+
+    try:
+        return quick_bounds(game, options, worst)
+    except InputError as error:
+        # A game too large to search here can still be played from someone else's tree.
+        if remark:
+            remark(f"The only bound is one guess for each secret, as no search could run: {error}")
+        return sum(game.weight_of.values()), 1
