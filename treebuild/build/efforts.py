@@ -68,7 +68,7 @@ class Improvement(Effort):
 
     def __init__(self, forest: Forest, share: float) -> None:
         super().__init__(forest, share)
-        self.level = 0
+        self.level = self.fruitless = 0
         self._best = IMPOSSIBLE
 
     def jobs(self, pace: Pace) -> Iterator[Job]:
@@ -80,9 +80,16 @@ class Improvement(Effort):
                 return
             self._next_level()
 
+    def resume(self, level: int, fruitless: int) -> None:
+        """Go on from an earlier search, in which `fruitless` levels found nothing."""
+        self.level, self.fruitless = min(level, _MOST_LEVELS), min(fruitless, _MOST_LEVELS)
+        self.share /= 2**self.fruitless
+        self._best = sum(branch.upper for branch in self.forest)
+
     def _next_level(self) -> None:
         """A level that finds nothing suggests that the tree is optimal, and the proof is due."""
         best = sum(branch.upper for branch in self.forest)
         if best == self._best < IMPOSSIBLE:
             self.share /= 2
+            self.fruitless += 1
         self.level, self._best = self.level + 1, best

@@ -52,22 +52,25 @@ class Question:
             and problem.guess_rule != CONSISTENT
             and problem.needs.max() > 1
         )
-        self._core: Forest = []
+        self.core: Forest = []
         self._core_efforts: list[Effort] = []
 
     @property
     def refuted(self) -> bool:
-        return is_impossible(self.forest) or is_impossible(self._core)
+        return is_impossible(self.forest) or is_impossible(self.core)
 
     def refuting(self) -> list[Effort]:
         """The efforts that can show that there is no tree."""
-        if self._has_cores and plans_of(self._core) is not None:
-            self._grow_core()
+        if self._has_cores and plans_of(self.core) is not None:
+            self.set_core(int(self._core_size * _CORE_GROWTH) + 1)
         return [self.proof, *self._core_efforts]
 
-    def _grow_core(self) -> None:
-        self._core_size = int(self._core_size * _CORE_GROWTH) + 1
+    def set_core(self, size: int) -> None:
+        """Ask about the `size` hardest secrets, where a core proves anything."""
+        if not self._has_cores:
+            return
+        self._core_size = size
         secrets = hardest_first(self._board, self._hardest)[: self._core_size]
         self._has_cores = len(secrets) < len(self._hardest.secrets)
-        self._core = [core_branch(self._board, self._hardest, secrets)] if self._has_cores else []
-        self._core_efforts = [Improvement(self._core, 0.25), Proof(self._core, 0.75)]
+        self.core = [core_branch(self._board, self._hardest, secrets)] if self._has_cores else []
+        self._core_efforts = [Improvement(self.core, 0.25), Proof(self.core, 0.75)]
