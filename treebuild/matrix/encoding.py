@@ -61,6 +61,13 @@ class Encoding:
             return self._columns_by_form.get(scoring_form(self.game.rules)(word))
         return column
 
+    def free_column_of(self, word: str) -> int | None:
+        """The same, among the columns that may be chosen and not only forced."""
+        column = self.column_of(word)
+        if column is not None and column >= self.problem.columns:
+            return self._columns_by_form.get(scoring_form(self.game.rules)(word))
+        return column
+
 
 @dataclass(frozen=True)
 class Layout:
