@@ -18,7 +18,7 @@ _LEAST_POLISH, _MOST_POLISH = 1_000_000, 20_000_000
 
 class Builder:
     def __init__(self, campaign: Campaign, workers: Workers, clock: Clock) -> None:
-        self.campaign, self._workers, self._clock = campaign, workers, clock
+        self.campaign, self._clock = campaign, clock
         self._dispatcher = Dispatcher(workers, campaign.efforts)
 
     def search(self, after_step: Callable[[], object] = bool) -> None:
@@ -32,7 +32,7 @@ class Builder:
                 self._dispatcher.step(clock.left if campaign.has_had_a_try else 1)
                 campaign.take_stock()
         finally:
-            self._workers.close()
+            self._dispatcher.close()
 
     def progress(self) -> Progress:
         campaign = self.campaign

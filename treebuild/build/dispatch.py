@@ -1,5 +1,6 @@
 """Hands jobs to the workers, and their reports back to the branches."""
 
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
@@ -25,9 +26,19 @@ class Dispatcher:
 
     def step(self, patience: float = _POLL_SECONDS) -> None:
         """Keep the workers busy, and take the reports that come within `patience` seconds."""
-        while len(self._running) < self._workers.count and self._start_one():
-            pass
         timeout = min(max(patience, 0), _POLL_SECONDS)
+        if not self.hand_out() and not self._running:
+            time.sleep(timeout)
+        self.collect(timeout)
+
+    def hand_out(self) -> int:
+        """Start as many jobs as the workers have room for, and return how many they can hold."""
+        count = self._workers.count
+        while len(self._running) < count and self._start_one(count):
+            pass
+        return count
+
+    def collect(self, timeout: float) -> None:
         for future in wait(self._running, timeout, FIRST_COMPLETED).done:
             effort, job = self._running.pop(future)
             report = future.result()
@@ -36,10 +47,17 @@ class Dispatcher:
             self.nodes += report.nodes
             self.work += report.work
 
-    def _start_one(self) -> bool:
+    def close(self) -> None:
+        """End the units in hand, and give their jobs back so that a later search can do them."""
+        self._workers.close()
+        while self._running:
+            _, (_, job) = self._running.popitem()
+            job.finish(Report())
+
+    def _start_one(self, count: int) -> bool:
         # Short units at first, so that a quick search is not spent on one effort.
         budget = min(max(_FIRST_BUDGET, self.work // 4), self._workers.budget)
-        pace = Pace(budget, self._workers.count)
+        pace = Pace(budget, count)
         for effort in self._in_order():
             if job := next(effort.jobs(pace), None):
                 job.begin()

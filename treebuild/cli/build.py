@@ -1,5 +1,6 @@
 """`treebuild build`."""
 
+import os
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,6 +18,7 @@ from treebuild.cli.common import (
     say_json,
 )
 from treebuild.cli.display import display
+from treebuild.errors import InputError
 from treebuild.files import FilePath, check_writable, shown
 from treebuild.games.game import Game
 from treebuild.games.load import read_guesses
@@ -44,6 +46,8 @@ from treebuild.tree.model import Objective, Tree
 @click.option("--from", "source", metavar="TREE", help="Start from this tree.")
 @click.option("--threads", type=int, metavar="N", help="[default: every core]")
 @click.option("--memory", metavar="SIZE", help="A limit for the whole process, such as 4GB.")
+@click.option("--checkpoint", metavar="FILE", help="Save progress there, and go on from it.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @json_option
 def command(
     game: Game,
@@ -58,9 +62,10 @@ def command(
     Ctrl-C stops the search and saves the best tree so far.
     """
     from treebuild.build.run import build_tree
+    from treebuild.build.workers import ClusterError
 
     output = f"{game.name}.msgpack" if output is None else output
-    check_writable(output, _inputs(first_from, source))
+    _check_outputs(output, settings["checkpoint"], _inputs(first_from, source))
     if first_from is not None:
         settings["first_from"] = read_guesses(first_from, game, remark)
     if source is not None:
@@ -78,7 +83,22 @@ def command(
     except Interrupted as stop:
         _deliver(stop.tree, output, as_json, nodes)
         raise
+    except ClusterError as error:
+        if error.tree:
+            _deliver(error.tree, output, as_json, nodes)
+        raise
     _deliver(tree, output, as_json, nodes)
+
+
+def _check_outputs(output: str, checkpoint: str | None, inputs: list[FilePath]) -> None:
+    check_writable(output, inputs)
+    if checkpoint is None:
+        return
+    check_writable(checkpoint, inputs)
+    both_exist = os.path.exists(output) and os.path.exists(checkpoint)
+    same_name = os.path.realpath(output) == os.path.realpath(checkpoint)
+    if same_name or (both_exist and os.path.samefile(output, checkpoint)):
+        raise InputError(f"The tree and the checkpoint cannot both be {shown(checkpoint)}.")
 
 
 def _inputs(first_from: str | None, source: str | None) -> list[FilePath]:
