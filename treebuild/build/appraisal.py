@@ -10,11 +10,10 @@ from treebuild.build.measures import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.matrix.measures import PARTS, Cells, Numbers, few_reply_costs, split_costs
+from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
 from treebuild.matrix.scores import score_matrix
 
 MOST_CELLS = 1 << 28
-_FEW_REPLIES = 16
 # Sums of the same terms in another order, or of other terms that are equal on paper, differ by
 # rounding alone, which stays well within this share.
 _TIE = 1e-13
@@ -78,18 +77,11 @@ class Appraiser:
                 return self._costs_in_batches(secrets, legal, weights)
             self._load(secrets)
         rows = np.array([self._row_of[secret] for secret in secrets], np.int64)
-        return self._costs_of(self._cells, self._replies, rows, legal, weights)
-
-    def _costs_of(
-        self, cells: Cells, replies: int, rows: Numbers, columns: Numbers, weights: Numbers
-    ) -> Costs:
-        if replies <= _FEW_REPLIES and 4 * len(columns) > cells.shape[1] and (weights == 1).all():
-            return few_reply_costs(cells, rows, replies, self._measure)[columns]
-        return split_costs(cells, rows, columns, weights, replies, self._measure)
+        return split_costs(self._cells, rows, legal, weights, self._replies, self._measure)
 
     def _load(self, secrets: Sequence[str]) -> None:
         self._forget()
-        self._cells = padded_matrix(self.game, secrets, self.guesses)
+        self._cells = score_matrix(self.game.rules, secrets, self.guesses).cells
         self._row_of = {secret: row for row, secret in enumerate(secrets)}
         self._replies = int(self._cells.max()) + 1
 
@@ -101,19 +93,16 @@ class Appraiser:
         rows = np.arange(len(secrets), dtype=np.int64)
         costs = []
         for batch in batches([self.guesses[n] for n in legal.tolist()], len(secrets)):
-            cells = padded_matrix(self.game, secrets, batch)
+            cells = score_matrix(self.game.rules, secrets, batch).cells
             columns = self.everything[: len(batch)]
-            costs.append(self._costs_of(cells, int(cells.max()) + 1, rows, columns, weights))
+            costs.append(
+                split_costs(cells, rows, columns, weights, int(cells.max()) + 1, self._measure)
+            )
         return np.concatenate(costs)
 
     @cached_property
     def _letters(self) -> NDArray[np.int32]:
         return np.array([[ord(letter) for letter in guess] for guess in self.guesses], np.int32)
-
-
-def padded_matrix(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> Cells:
-    """The matrix with its spare columns: only whole rows are contiguous, as the kernels need."""
-    return score_matrix(game.rules, secrets, guesses).rows
 
 
 def weights_of(game: Game, secrets: Sequence[str]) -> Numbers:

@@ -1,13 +1,11 @@
 """Taking in a tree that another solver wrote, with treebuild's own bounds."""
 
 from collections.abc import Callable, Sequence
-from typing import get_args
 
+from treebuild.build.settings import checked_options
 from treebuild.errors import InputError
 from treebuild.files import FilePath
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_guess
-from treebuild.text import quoted
 from treebuild.tree.importing import read_root
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.verify import verify_tree
@@ -28,14 +26,7 @@ def import_tree(
     `optimal` only if a bound that treebuild proves in a moment meets it. A file in neither format
     is an InputError, and a wrong or incomplete strategy a VerificationError.
     """
-    if minimize not in get_args(Objective):
-        raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
-    if max_depth is not None and max_depth < 1:
-        raise InputError(f"The depth limit must be at least 1, not {max_depth}.")
-    typed = opening.replace(",", " ").split() if isinstance(opening, str) else opening
-    options = Options(
-        minimize, max_depth, tuple(checked_guess(game, word, remark) for word in typed)
-    )
+    options = checked_options(game, minimize, max_depth, opening, remark=remark)
     root = read_root(game, source, options)
     figures = measure(game, root)
     tree = Tree(game, options, root, figures, *_bounds(game, options, figures.worst, remark))
@@ -46,7 +37,7 @@ def import_tree(
 def _bounds(
     game: Game, options: Options, worst: int, remark: Callable[[str], None] | None
 ) -> tuple[int, int]:
-    from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused without numba
+    from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused at once
 
     try:
         return quick_bounds(game, options, worst)

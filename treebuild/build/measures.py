@@ -1,4 +1,4 @@
-"""The choices that ranking offers, kept apart from numba so that `--help` starts at once."""
+"""The choices that ranking offers, kept apart from the kernels so that `--help` starts at once."""
 
 # In the order of the numbers that `treebuild.matrix.measures` gives them.
 MEASURES = ("entropy", "eliminated", "largest", "parts")

@@ -44,7 +44,7 @@ def command(
     as_json: bool,
 ) -> None:
     """List the best guesses at a position, with their parts."""
-    from treebuild.build.ranking import rank_guesses  # loads numba, which --help does not need
+    from treebuild.build.ranking import rank_guesses  # loads the search, which --help does not need
 
     if by != "optimal" and (exact or seconds is not None):
         raise InputError("--time and --exact limit a search, so they need --by optimal.")

@@ -1,1 +1,1 @@
-"""A tree as a networkx graph, with reports, pictures and the explorer. No numba here."""
+"""A tree as a networkx graph, with reports, pictures and the explorer."""

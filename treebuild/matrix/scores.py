@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from treebuild.games.rules import WIN, Rules
 from treebuild.matrix.families import NUMBERINGS
-from treebuild.matrix.spelled import Spelled, in_blocks, letter_numbers
+from treebuild.matrix.spelled import COUNTED_LETTERS, Spelled, in_blocks, letter_numbers
 from treebuild.native.arrays import aligned
 from treebuild.native.layout import LANES, padded
 from treebuild.native.library import library
@@ -51,6 +51,7 @@ def score_matrix(rules: Rules, secrets: Sequence[str], guesses: Sequence[str]) -
     blocks = in_blocks(letters[len(secrets) :])
     rows = aligned((len(secrets), stride), f"u{cell_size(rules)}")
     scratch = aligned(2 * length * LANES, np.uint16)
+    counted, counts = np.zeros(COUNTED_LETTERS, np.uint16), aligned(COUNTED_LETTERS * stride, "u1")
     step = max(1, _CELLS_PER_CALL // stride)
     for first in range(0, len(secrets), step):
         words = Spelled(
@@ -61,6 +62,8 @@ def score_matrix(rules: Rules, secrets: Sequence[str], guesses: Sequence[str]) -
             guesses=blocks,
             cells=rows[first:],
             scratch=scratch,
+            counted=counted,
+            counts=counts,
         )
         NUMBERINGS[rules.family].fill(library(rows.itemsize), words, rules)
     _mark_wins(rules, secrets, guesses, rows)

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treebuild.errors import InputError
-from treebuild.native.layout import LANES, Cells, Record, Shorts
+from treebuild.native.layout import LANES, Bytes, Cells, Record, Shorts
 
 # Letters are numbered from 1. These two numbers are no letter, and differ from each other.
 NO_SECRET_LETTER = 0
 NO_GUESS_LETTER = 0xFFFF
+COUNTED_LETTERS = 64
 
 
 class Spelled(Record):
@@ -23,6 +24,8 @@ class Spelled(Record):
     guesses: Shorts  # by [block of guesses, place, lane]
     cells: Cells
     scratch: Shorts  # two vectors for each place
+    counted: Shorts  # by slot, the letter that it has been filled for
+    counts: Bytes  # by [slot, guess]
 
 
 def letter_numbers(words: Sequence[str]) -> NDArray[np.uint16]:

@@ -221,6 +221,18 @@ def prefetch(pointer: Pointer) -> tuple[Any, Lowering]:
 
 
 @primitive
+def log2(value: Any) -> tuple[Any, Lowering]:
+    return types.float64, lambda context, builder, call, args: call_llvm(
+        builder, "llvm.log2.f64", ir.DoubleType(), args[0]
+    )
+
+
+@primitive
+def count_ones(word: Any) -> tuple[Any, Lowering]:
+    return types.int64, lambda context, builder, call, args: builder.ctpop(args[0])
+
+
+@primitive
 def lowest_bit(bits: Any) -> tuple[Any, Lowering]:
     """The index of the lowest set bit."""
     return types.int64, lambda context, builder, call, args: builder.cttz(args[0], ir.IntType(1)(1))

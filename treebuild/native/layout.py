@@ -1,6 +1,7 @@
 """Memory that Python and the kernels share: pointers, and records of 64-bit fields."""
 
 import ctypes
+import functools
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 # A pointer is an address to Python, and something to index and add to in a kernel.
@@ -8,6 +9,7 @@ Bytes: TypeAlias = Annotated[Any, "uint8"]
 Shorts: TypeAlias = Annotated[Any, "uint16"]
 Ints: TypeAlias = Annotated[Any, "int32"]
 Longs: TypeAlias = Annotated[Any, "int64"]
+Doubles: TypeAlias = Annotated[Any, "float64"]
 Floats: TypeAlias = Annotated[Any, "float32"]
 # Cells of a matrix are one byte or two. The kernels are compiled for each width when it is needed.
 Cells: TypeAlias = Annotated[Any, "cell"]
@@ -19,16 +21,18 @@ class Record:
     """A C struct whose annotated fields are integers, pointers or other records' addresses."""
 
     def __new__(cls, **fields: Any) -> Any:
-        names = list(cls.__annotations__)
-        if "_struct" not in vars(cls):
-            layout = {"_fields_": [(name, ctypes.c_int64) for name in names]}
-            cls._struct = type(cls.__name__, (ctypes.Structure,), layout)  # type: ignore[attr-defined]
-        return cls._struct(**{name: address(value) for name, value in fields.items()})  # type: ignore[attr-defined]
+        struct = _struct(tuple(cls.__annotations__))
+        return struct(**{name: address(value) for name, value in fields.items()})
 
     if TYPE_CHECKING:
 
         def __add__(self, index: int) -> Any:
             """In a kernel, the record `index` places further on."""
+
+
+@functools.cache
+def _struct(names: tuple[str, ...]) -> type:
+    return type("Struct", (ctypes.Structure,), {"_fields_": [(n, ctypes.c_int64) for n in names]})
 
 
 def address(value: Any) -> int:

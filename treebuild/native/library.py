@@ -21,7 +21,7 @@ from treebuild.native.layout import address
 
 PACKAGE = Path(__file__).parent.parent
 KERNEL_PACKAGES = ("matrix/kernels", "search/kernels")
-_OTHER_SOURCES = ("native/*.py", "search/records.py")
+_OTHER_SOURCES = ("native/*.py", "search/records.py", "matrix/spelled.py", "matrix/measures.py")
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 _lock = threading.Lock()

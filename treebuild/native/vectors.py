@@ -183,13 +183,6 @@ def least(lanes: _Lanes) -> Typed:
 
 
 @primitive
-def count_true(condition: _Lanes) -> Typed:
-    return types.int64, lambda context, builder, call, args: builder.ctpop(
-        builder.bitcast(args[0], ir.IntType(LANES))
-    )
-
-
-@primitive
 def count_bits(lanes: _Lanes) -> Typed:
     return lanes, lambda context, builder, call, args: call_llvm(
         builder, f"llvm.ctpop.{lanes.suffix}", lanes.llvm, args[0]

@@ -1,1 +1,1 @@
-"""Walking a tree, hosting and reviewing. Nothing here imports numba."""
+"""Walking a tree, hosting and reviewing. Nothing here loads the search."""

@@ -1,4 +1,4 @@
-"""What playing asks of a search. The caller supplies one, so that this package needs no numba."""
+"""What playing asks of a search. The caller supplies one, so that playing starts at once."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,1 +1,1 @@
-"""The tree, its file, its text formats and its check. Nothing here imports numba."""
+"""The tree, its file, its text formats and its check. Nothing here loads the search."""
