@@ -8,7 +8,8 @@ from treebuild.search.proving import proving
 from treebuild.search.records import IMPOSSIBLE
 
 _MOST_LEVELS = 24
-_FIRST_STEP = 1 / 8
+_FIRST_STEP = 1 / 32
+_CHEAP_STEP = 100_000_000
 
 
 class Effort:
@@ -44,22 +45,21 @@ class Climb(Effort):
         self._step, self._work_before = _FIRST_STEP, 0
 
     def jobs(self, pace: Pace) -> Iterator[Job]:
-        pairs = list(zip(self.forest, self._targets, strict=True))
+        """A step should cost about as much as all before it: then little is redone, or unseen."""
+        pairs = zip(self.forest, self._targets, strict=True)
+        cost = (self.work - self._work_before) / max(self._work_before, _CHEAP_STEP)
         if all(branch.lower >= min(target, branch.upper) for branch, target in pairs):
-            self._next_step()
+            self._aim(min(2 * self._step, 1) if cost < 0.3 else self._step)
+        elif cost > 1:
+            self._aim(self._step / 2)
         for branch, target in zip(self.forest, self._targets, strict=True):
             yield from proving(branch, target, pace)
 
-    def _next_step(self) -> None:
-        """Each step should cost a few times all the earlier ones, so that little is redone."""
-        if self.work <= 2 * self._work_before:
-            self._step = min(2 * self._step, 1)
-        elif self.work > 8 * self._work_before > 0:
-            self._step /= 2
-        self._work_before = self.work
+    def _aim(self, step: float) -> None:
+        """Set each target this share of the way from the bound to the best tree."""
+        self._step, self._work_before = step, self.work
         self._targets = [
-            branch.lower + 1 + int(self._step * (branch.upper - branch.lower))
-            for branch in self.forest
+            branch.lower + 1 + int(step * (branch.upper - branch.lower)) for branch in self.forest
         ]
 
 

@@ -32,6 +32,7 @@ class Branch:
         self.guesses: Indices | None = None
         self.bounds: Totals = np.zeros(0, np.int64)
         self.rivals: list[int] | None = None
+        self.rivals_last = IMPOSSIBLE  # the last level for which there are enough of them
         self.choices: dict[int, Choice] = {}
         self.levels_done = 0
         self.target = 0  # what the proof of the guess above asks of this part
@@ -155,7 +156,7 @@ class Job:
         if unit.level is not None and report.finished:
             branch.levels_done = max(branch.levels_done, unit.level + 1)
         if report.guesses is not None and unit.level is not None:
-            branch.rivals = list(report.guesses)
+            branch.rivals, branch.rivals_last = list(report.guesses), unit.level + 2
         elif report.guesses is not None:
             branch.open(report.guesses)
 

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from treebuild.search.frontier import Branch, Choice, Job, Pace
 from treebuild.search.problem import total_of
 from treebuild.search.records import IMPOSSIBLE
-from treebuild.search.searcher import width_at
+from treebuild.search.searcher import rivals_at
 from treebuild.search.units import Unit
 
 
@@ -13,15 +13,13 @@ def improving(branch: Branch, level: int, pace: Pace) -> Generator[Job, None, bo
     """Jobs, not yet in hand, toward finishing `level`. Returns whether it is finished."""
     if branch.settled or branch.levels_done > level:
         return True
-    if branch.rivals is None:
+    if branch.rivals is None or level > branch.rivals_last:
         if not branch.improving:
             start = branch.plan.nodes if branch.plan else None
             unit = Unit(branch.place, branch.for_depth, (), IMPOSSIBLE, level, pace.budget, start)
             yield Job(branch, unit)
         return False
-    count = width_at(level) if branch.for_depth else 1 << level
-    if branch.plan is None and level:
-        count *= 2
+    count = rivals_at(level, branch.for_depth)
     guesses = dict.fromkeys([*([branch.plan.guess] if branch.plan else ()), *branch.rivals[:count]])
     field = [branch.choice(guess) for guess in guesses]
     for stage in [level] if branch.for_depth else range(level + 1):

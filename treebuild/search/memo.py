@@ -26,7 +26,7 @@ class Memo:
         self._growing = threading.Lock()
 
     def note_stores(self, count: int) -> None:
-        """Double the part in use whenever it is a third full. Other threads may search meanwhile."""
+        """Double the part in use whenever it is a third full. Other threads search on."""
         self._stores += count
         if not self._growing.acquire(blocking=False):
             return

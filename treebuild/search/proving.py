@@ -11,7 +11,6 @@ from treebuild.search.records import IMPOSSIBLE
 from treebuild.search.units import Unit
 
 _LARGEST_BATCH = 512
-_GENEROSITY = 1.5
 
 
 def proving(branch: Branch, cutoff: int, pace: Pace) -> Iterator[Job]:
@@ -67,7 +66,7 @@ def _set_targets(choice: Choice, parts: list[Branch], cutoff: int) -> None:
     """Start a round. If the last ended with its largest part settled, ask for much more."""
     choice.rounds = choice.rounds + 1 if choice.cutoff == cutoff else 1
     choice.cutoff = cutoff
-    share = _GENEROSITY * 4 ** min(choice.rounds - 1, 20) * (cutoff - choice.lower)
+    share = 4 ** min(choice.rounds - 1, 20) * (cutoff - choice.lower)
     sizes = sum(len(part.place.secrets) for part in parts)
     for part in parts:
         part.target = part.lower + math.ceil(share * len(part.place.secrets) / sizes)

@@ -28,7 +28,7 @@ BEST_TREE, GOOD_TREE, ANY_TREE = range(3)
 # With up to this many replies, the size of every part can be counted.
 FEW_REPLIES = 40
 # Each further turn that a secret needs makes it about this many times as hard to place.
-HARDNESS_PER_TURN = 2.6
+HARDNESS_PER_TURN = 2.0
 # The most rows that a scan copies aside at a time.
 TILE_ROWS = 128
 
@@ -129,4 +129,3 @@ class Search(Record):
     work: int
     budget: int
     status: int
-    tune: Longs

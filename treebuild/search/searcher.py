@@ -23,7 +23,6 @@ from treebuild.search.records import (
 from treebuild.search.units import NO_BUDGET, Part, Report, Unit
 from treebuild.search.workspace import Workspace
 
-MOST_RIVALS = 1024
 _GUESS_MASK = (1 << GUESS_BITS) - 1
 _DEPTH_SALT = 1 << 40
 
@@ -31,6 +30,10 @@ _DEPTH_SALT = 1 << 40
 def width_at(level: int) -> int:
     """How many guesses the search for depth tries at each position."""
     return int(level + 1.3**level)
+
+
+def rivals_at(level: int, for_depth: bool) -> int:
+    return width_at(level) if for_depth else 1 << level
 
 
 class Searcher:
@@ -182,7 +185,7 @@ class Searcher:
                 search, position, unit.for_depth, space.tickets, space.bounds
             )
         else:
-            wanted = min(MOST_RIVALS, self._problem.columns)
+            wanted = min(rivals_at(unit.level + 2, unit.for_depth), self._problem.columns)
             count = kernels.shortlist(search, position, unit.for_depth, wanted, space.tickets)
             space.bounds[:count] = 0
         order = np.argsort(space.tickets[:count])

@@ -16,7 +16,7 @@ class Flattener:
         self._engine, self._budget = engine, budget
 
     def within(self, place: Place, nodes: Indices, height: int, free: bool) -> Indices | None:
-        """A tree of at most `height` and no greater total, which if not `free` has the same guess."""
+        """A tree within `height` and of no greater total. Unless `free`, its guess is the same."""
         if nodes[0, HEIGHT] <= height:
             return nodes
         if height < 1 or self._budget <= 0:

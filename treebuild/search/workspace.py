@@ -1,7 +1,6 @@
 """One thread's memory, laid out as the kernels expect it."""
 
 import itertools
-import os
 from typing import Any
 
 import numpy as np
@@ -93,7 +92,6 @@ class Workspace:
             layers=np.zeros(3 * count + 3, np.int64),
             logs=np.log2(np.arange(count + 1).clip(1), dtype=np.float32),
             plan=self.plan,
-            tune=np.array(eval(os.environ.get("TUNE", "5,6,150,26,3,1,2")), np.int64),
         )
 
     def _record(self, kind: Any, **fields: Any) -> Any:

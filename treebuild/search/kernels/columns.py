@@ -3,12 +3,11 @@
 A scan leaves a 16-bit value for each column in `search.values`, and lower is better.
 """
 
-from treebuild.native.language import inline, kernel, lowest_bit
+from treebuild.native.language import count_ones, inline, kernel, lowest_bit
 from treebuild.native.layout import LANES, Longs
 from treebuild.native.vectors import (
     Vector,
     bits,
-    count_true,
     least,
     lesser,
     load,
@@ -24,7 +23,7 @@ BARRED = 0xFFFF
 
 @inline
 def begin_scan(search: Search, position: Position, unit: int) -> None:
-    """Find the rows, and mark each column that wins with 1 + the weight that it wins, in `unit`s."""
+    """Find the rows, and mark each column that wins with 1 + the winner's weight in `unit`s."""
     view = position.matrix
     search.nodes += 1
     search.work += (position.size + 4) * view.stride // LANES
@@ -105,7 +104,7 @@ def collect_best(search: Search, position: Position, tickets: Longs, wanted: int
         middle = min(low + step, (low + high) // 2)
         under = 0
         for start in range(0, stride, LANES):
-            under += count_true(load(search.values + start) < middle)
+            under += count_ones(bits(load(search.values + start) < middle))
         if under < wanted:
             low, step = middle, 4 * step
         else:

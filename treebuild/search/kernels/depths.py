@@ -58,7 +58,7 @@ def fit(search: Search, position: Position, width: int) -> None:
         mark, view = search.top, position.matrix
         narrow(search, position, True)
         tickets = as_longs(take(search, 8 * position.matrix.stride))
-        exhaustive = width == 0 or position.turns <= search.tune[6]
+        exhaustive = width == 0 or position.turns <= 2
         if exhaustive:
             count = list_fitting(search, position, tickets)
         else:

@@ -25,7 +25,7 @@ def _race(search: Search, position: Position, rivals: Longs, count: int, level: 
                 total = explore_guess(search, position, guess, stage)
                 rivals[index] = ticket(min(total, IMPOSSIBLE // 2), guess)
         sort(rivals, count)
-        count = min(count, max(1, (search.tune[5] << level - stage) >> 1))
+        count = min(count, max(1 << level - stage >> 1, 1))
 
 
 @inline
@@ -47,7 +47,7 @@ def explore(search: Search, position: Position, level: int) -> None:
     if is_open(position):
         mark, view = search.top, position.matrix
         narrow(search, position, True)
-        wanted = min(search.tune[5] << level if level else 1, position.matrix.columns)
+        wanted = min(1 << level, position.matrix.columns)
         rivals = as_longs(take(search, 8 * (wanted + 1)))
         count = shortlist(search, position, 0, wanted, rivals)
         _race(search, position, rivals, _with_best_so_far(position, rivals, count), level)

@@ -16,7 +16,7 @@ from treebuild.native.vectors import (
 )
 from treebuild.search.kernels.columns import BARRED, begin_scan, end_scan, illegal
 from treebuild.search.kernels.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
-from treebuild.search.records import Position, Search
+from treebuild.search.records import HARDNESS_PER_TURN, Position, Search
 
 # A secret among n costs about 1 + this * log2(n) guesses.
 COST_PER_BIT = 0.42
@@ -68,7 +68,7 @@ def rate_for_mean(search: Search, position: Position) -> None:
 
 @inline
 def _cut_by_need(search: Search, position: Position) -> int:
-    """Write the end of each run of secrets that need alike, and the most of them a part can hold."""
+    """For each run of secrets that need alike: its end, the most a part can hold, its need."""
     layers, count, index = search.layers, 0, 0
     while index < position.size:
         need = search.needs[position.secrets[index]]
@@ -109,7 +109,7 @@ def rate_for_depth(search: Search, position: Position) -> None:
                 if run + 1 < runs:
                     following = hardness
                     for _ in range(layers[3 * run + 2] - layers[3 * run + 5]):
-                        following /= search.tune[3] * 0.1
+                        following /= HARDNESS_PER_TURN
                 lead, hardness = hardness - following, following
                 a, b = a + float_lanes(counts[0]) * lead, b + float_lanes(counts[1]) * lead
                 c, d = c + float_lanes(counts[2]) * lead, d + float_lanes(counts[3]) * lead

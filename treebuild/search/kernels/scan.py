@@ -43,7 +43,9 @@ from treebuild.search.records import FEW_REPLIES, IMPOSSIBLE, Position, Pruning,
 _SCAN, _FANOUT = Pruning.SCAN.value, Pruning.FANOUT.value
 _MOST_UNITS = 128
 _MOST_TIERS = 12
+# Comparing rows in pairs is the quickest way up to these sizes, with many replies and with few.
 _MOST_PAIRED = 56
+_PAIRED_PAST_REPLIES = 5
 
 
 @inline
@@ -81,7 +83,7 @@ def limit_for(search: Search, position: Position, cutoff: int) -> int:
 
 @inline
 def _cut_layers(search: Search, position: Position, unit: int, top: int) -> int:
-    """Write each layer's rows and thickness. The first has every row, if only for the cap's sake."""
+    """Write each layer's rows and thickness. The first has every row, for the cap's sake."""
     layers = search.layers
     layers[0], layers[1] = position.size, 1
     if top == 1 and unit == search.weights[position.secrets[position.size - 1]]:
@@ -108,7 +110,7 @@ def _beyond(counts: Counts, room: int) -> Vector:
 
 @inline
 def _tiers(counts: Counts, rows: int, position: Position) -> tuple[Vector, Vector, Vector]:
-    """Of five parts: the repeats, the excess, and the secrets that the depth cap has no room for."""
+    """Of five parts: the repeats, the excess, and the secrets that the cap has no room for."""
     repeats = excess = _beyond(counts, 1)
     unplaced = repeats if position.turns == 2 else short_lanes(0)
     room, turn = position.fanout + 1, 3
@@ -146,7 +148,7 @@ def _measure(
     Lanes may be left undercounted once all have `enough` repeats.
     """
     cells, most_parts = position.matrix.cells + start, position.matrix.most_parts[start // LANES]
-    if search.replies <= FEW_REPLIES and rows > search.replies + search.tune[0]:
+    if search.replies <= FEW_REPLIES and rows > search.replies + _PAIRED_PAST_REPLIES:
         return _by_counts(search, position, cells, rows)
     if rows <= _MOST_PAIRED:
         enough_bytes = byte_lanes(lesser(enough, BYTE_LIMIT))

@@ -10,12 +10,20 @@ from treebuild.search.kernels.columns import (
     ticket,
 )
 from treebuild.search.kernels.frames import as_longs, mix, take
-from treebuild.search.kernels.heaps import heapify, pop, sort
+from treebuild.search.kernels.heaps import heapify, pop
+from treebuild.search.kernels.members import try_members
 from treebuild.search.kernels.parts import is_open, split
 from treebuild.search.kernels.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
 from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
 from treebuild.search.records import FEW_REPLIES, Position, Search
+
+_MOST_MEAN = 1e4
+# Up to this size the one-ply bound orders guesses as well as the rating, and is cheaper.
+_SCANNED_PAST_REPLIES = 40
+# A small part that its own secrets do not settle costs this much more a secret, for each secret.
+_SMALL_GAP = 0.05
+_SMALL_SIZE = 8
 
 
 @inline
@@ -23,20 +31,57 @@ def _rate(search: Search, position: Position, for_depth: int) -> None:
     few = search.replies <= FEW_REPLIES
     if few and for_depth:
         rate_for_depth(search, position)
-    elif few and position.size > search.replies + search.tune[4]:
+    elif few and position.size > search.replies + _SCANNED_PAST_REPLIES:
         rate_for_mean(search, position)
     else:
         scan(search, position, 0, 2 + position.size // 16)
 
 
 @inline
+def _capacity_mean(part: Position) -> float:
+    total = room = 0
+    while room < part.size:
+        total += part.size - room
+        room = room * part.fanout + 1
+    return total / part.size
+
+
+@inline
+def _expected_total(search: Search, part: Position) -> float:
+    """The bound, which knows what heavy secrets save, plus the usual gap at this size."""
+    if is_open(part):
+        try_members(search, part)
+    gap = 0.0
+    if is_open(part):
+        gap = _SMALL_GAP * min(part.size, _SMALL_SIZE)
+        if part.size > part.fanout + 2:
+            gap = max(gap, 1 + COST_PER_BIT * search.logs[part.size] - _capacity_mean(part))
+    return part.lower + part.weight * gap
+
+
+@inline
 def _estimate(search: Search, position: Position, parts: Position, count: int) -> float:
-    """The mean that the parts' sizes suggest. Every secret has a little weight, even at zero."""
+    """The mean that the parts suggest. Every secret has a little weight, even at zero."""
     total = 0.0
     for index in range(count):
         part = parts + index
-        total += (part.weight + 0.01 * part.size) * (1 + COST_PER_BIT * search.logs[part.size])
-    return total / (position.weight + 0.01 * position.size)
+        total += _expected_total(search, part) + 0.001 * part.size * search.logs[part.size]
+    return min(total / (position.weight + 0.001 * position.size), _MOST_MEAN)
+
+
+@inline
+def _pool(search: Search, position: Position, wanted: int) -> tuple[Longs, int]:
+    """A heap of the best columns of the last scan."""
+    stride = position.matrix.stride
+    pool = as_longs(take(search, 8 * stride))
+    if search.places and position.depth < 3:
+        # Early in a symmetric game the best columns are nearly all copies of a few.
+        size = collect(search, position, 0, BARRED, pool, stride)[0]
+        size = drop_symmetric(search, position, pool, size)
+    else:
+        size = collect_best(search, position, pool, min(wanted, stride))
+    heapify(pool, size)
+    return pool, size
 
 
 @entry
@@ -51,32 +96,31 @@ def shortlist(
     if not is_open(position):
         return 0
     mark = search.top
-    pool = as_longs(take(search, 8 * position.matrix.stride))
-    if search.places and position.depth < 3:
-        # Early in a symmetric game the best columns are nearly all copies of a few.
-        size = collect(search, position, 0, BARRED, pool, position.matrix.stride)[0]
-        size = drop_symmetric(search, position, pool, size)
-    else:
-        size = collect_best(search, position, pool, min(8 * wanted + 8, position.matrix.stride))
-    heapify(pool, size)
-    shapes, mask = new_set(search, min(size, 2 * wanted + 4))
-    rated = as_longs(take(search, 8 * min(size, 2 * wanted + 4)))
     keeps_order = for_depth and search.replies <= FEW_REPLIES
+    looks = wanted if keeps_order else 2 * wanted + 8
+    if search.replies <= FEW_REPLIES and position.size > 1000:
+        # Here the rating knows as much as a split would tell.
+        looks = wanted
+    pool, size = _pool(search, position, 2 * looks + 8)
+    shapes, mask = new_set(search, min(size, looks))
+    rated = as_longs(take(search, 8 * min(size, looks)))
     count = 0
-    while size and count < (wanted if keeps_order else 2 * wanted + 4):
+    while size and count < looks:
         best, size, top = pop(pool, size), size - 1, search.top
         parts, part_count, bound = split(search, position, guess_on(best))
         shape = 0
         for index in range(part_count):
             shape += mix((parts + index).key_low)
         if bound < position.upper and is_new(shapes, mask, shape | 1):
-            rank = int(_estimate(search, position, parts, part_count) * 1e9)
-            rated[count] = best if keeps_order else ticket(rank, guess_on(best))
+            if not keeps_order:
+                best = ticket(
+                    int(_estimate(search, position, parts, part_count) * 1e8), guess_on(best)
+                )
+            rated[count] = best
             count += 1
         search.top = top
-    sort(rated, count)
-    count = min(count, wanted)
-    for index in range(count):
-        tickets[index] = rated[index]
+    heapify(rated, count)
+    for index in range(min(count, wanted)):
+        tickets[index] = pop(rated, count - index)
     search.top = mark
-    return count
+    return min(count, wanted)

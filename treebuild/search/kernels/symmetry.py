@@ -4,7 +4,7 @@ A symmetry reorders the places and renames the symbols. If it fixes every guess 
 maps the possible secrets onto themselves, and each tree onto one with the same figures.
 """
 
-from treebuild.native.language import bit_length, inline, kernel
+from treebuild.native.language import bit_length, count_ones, inline, kernel
 from treebuild.native.layout import Bytes, Longs
 from treebuild.search.kernels.columns import guess_on
 from treebuild.search.kernels.frames import as_bytes, as_longs, mix, take, uses
@@ -45,20 +45,11 @@ def _image(search: Search, guess: int, symmetry: Bytes, present: int) -> int:
             name = 2 * count
         elif name == _UNUSED:
             if not fresh >> symbol & 1:
-                names[count + symbol] = count + bit_count(fresh)
+                names[count + symbol] = count + count_ones(fresh)
                 fresh |= 1 << symbol
             name = names[count + symbol]
         image = image * (2 * count + 1) + name
     return image
-
-
-@inline
-def bit_count(word: int) -> int:
-    count = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
 
 
 @inline

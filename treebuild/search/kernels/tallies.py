@@ -31,6 +31,7 @@ def tally(cells: Cells, starts: Longs, first: int, last: int, reply: int) -> Cou
     """How often `reply` and the next four occur in at most 255 rows, in bytes."""
     a = b = c = d = e = byte_lanes(0)
     for row in range(first, last):
+        prefetch(cells + starts[row] + 2 * LANES)
         replies = load(cells + starts[row])
         a += replies == reply
         b += replies == reply + 1

@@ -98,10 +98,7 @@ def _glance_at_parts(
         part = parts + guess_on(order[index])
         if total < cutoff and not part.scanned and not halted(search):
             before = part.lower
-            if part.size <= search.tune[1]:
-                solve(search, part, _part_cutoff(part, cutoff, cutoff - total))
-            else:
-                glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
+            glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
             total += part.lower - before
     return total
 
@@ -122,8 +119,7 @@ def _share_out(
         part = parts + guess_on(order[index])
         if total < cutoff and is_open(part):
             lacking, before = cutoff - total, part.lower
-            share = int(lacking * (search.tune[2] * 0.01 * part.size / sizes) + 0.999)
-            solve(search, part, before + (lacking if sizes == part.size else min(lacking, share)))
+            solve(search, part, before + min(int(lacking * (part.size / sizes) + 0.999), lacking))
             total += part.lower - before
             sizes -= part.size
     return total
