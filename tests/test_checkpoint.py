@@ -22,6 +22,8 @@ from treebuild.build.campaign import Campaign
 from treebuild.build.checkpoint import capture
 from treebuild.build.checkpoint.file import CheckpointFile
 from treebuild.build.checkpoint.keeper import Keeper
+from treebuild.build.checkpoint.state import tree_from_text
+from treebuild.build.checkpoint.writing import PlanWriter
 from treebuild.build.clock import Clock
 from treebuild.build.run import build_tree
 from treebuild.build.task import Task
@@ -151,6 +153,14 @@ def test_each_saved_bound_is_true_in_the_words_of_the_game(tmp_path):
                     assert (math.inf if bound is None else bound) <= truth
                     checked += 1
     assert checked > 100
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_plan_is_written_as_the_tree_that_it_stands_for(seed, tmp_path):
+    game, _ = random_case(seed)
+    campaign = leg(tmp_path / "c", game, Options(), 3, 10**7)[0].campaign
+    text = PlanWriter(campaign.board.encoding).text(campaign.forest[0].plan)
+    assert tree_from_text(text) == campaign.board.to_root(campaign.plans)
 
 
 def test_little_is_repeated(tmp_path):
@@ -324,21 +334,21 @@ def test_signals_and_kill_9_lose_nothing_that_was_saved(tmp_path):
     path, output = tmp_path / "c", tmp_path / "t"
     command = [sys.executable, "-m", "treebuild", "build", "bulls-and-cows", "--exact", "--json"]
     command += ["--threads", "1", "--checkpoint", path, "-o", output]
-    bounds = []
-    for number in (signal.SIGINT, signal.SIGKILL, signal.SIGTERM):
-        earlier = path.stat().st_mtime_ns if path.exists() else None
+
+    def signal_after_a_save(number):
+        earlier = path.exists() and path.stat().st_mtime_ns
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            while process.poll() is None and (
-                not path.exists() or path.stat().st_mtime_ns == earlier
-            ):
+            while process.poll() is None and earlier == (path.exists() and path.stat().st_mtime_ns):
                 time.sleep(0.01)
             process.send_signal(number)
-            printed = process.communicate()[0]
-        bounds.append(body_of(path)["total_bound"])
-        if number == signal.SIGINT:
-            assert process.returncode == 130
-        if number != signal.SIGKILL:
-            assert json.loads(printed)["total_bound"] == bounds[-1]
-    assert bounds == sorted(bounds) and bounds[0] < 26274
+            return process.communicate()[0], process.returncode
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        path.unlink(missing_ok=True)
+        printed, status = signal_after_a_save(number)
+        bound = body_of(path)["total_bound"]
+        assert status == 130 and json.loads(printed)["total_bound"] == bound
+    assert signal_after_a_save(signal.SIGKILL) == ("", -signal.SIGKILL)
+    assert bound <= body_of(path)["total_bound"] < 26274
     summary = json.loads(subprocess.check_output(command))
     assert summary["total"] == 26274 and summary["optimal"]

@@ -217,15 +217,15 @@ def test_a_lost_scheduler_leaves_the_tree_and_the_checkpoint(tmp_path):
     assert load_tree(tmp_path / "t").total >= 5625
 
 
-def test_an_unreachable_scheduler_gets_one_sentence(running, run, tmp_path):
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "nonsense"])
+def test_an_unreachable_scheduler_gets_one_sentence(running, scheme, tmp_path):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{closed.getsockname()[1]}"
-        for scheme in ("tcp", "tls", "nonsense"):
-            options = ("--scheduler", f"{scheme}://{address}", "-o", tmp_path / "t")
-            result = run("build", "mastermind", *options)
-            assert result.exit_code == 2 and result.stderr.count("\n") == 1
-            assert result.stderr.startswith("Cannot reach a Dask scheduler")
+        command = [sys.executable, "-m", "treebuild", "build", "mastermind"]
+        command += ["--scheduler", f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 2 and result.stderr.count("\n") == 1
+    assert result.stderr.startswith("Cannot reach a Dask scheduler")
 
 
 @pytest.mark.parametrize("scheduler", ["", " ", 8786])

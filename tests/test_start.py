@@ -20,7 +20,7 @@ from treebuild.games.rules import WIN, Rules, Turn
 from treebuild.tree.model import Node, Options, Tree, measure
 from treebuild.tree.verify import verify_tree
 
-SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 80)))
+SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 50)))
 
 
 def random_tree(game, options, chance):

@@ -3,17 +3,16 @@
 import heapq
 import itertools
 from collections.abc import Callable, Iterator
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from treebuild.build.campaign import Campaign
 from treebuild.build.checkpoint.naming import Naming, Scale
 from treebuild.build.checkpoint.state import Attempt, Bound, Position, Search, State, tree_to_text
+from treebuild.build.checkpoint.writing import PlanWriter
 from treebuild.build.efforts import Improvement
-from treebuild.build.translate import to_node
 from treebuild.search.frontier import Branch, Choice, Forest
-from treebuild.search.problem import Plan, total_of
+from treebuild.search.problem import total_of
 from treebuild.search.records import IMPOSSIBLE
 from treebuild.tree.model import Node
 
@@ -29,7 +28,7 @@ class Recorder:
     def __init__(self, campaign: Campaign) -> None:
         self._campaign, self._naming = campaign, Naming(campaign.board)
         self._words = np.array(campaign.board.encoding.words, object)
-        self._texts: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
+        self._writer = PlanWriter(campaign.board.encoding)
 
     def state(self, best: Node | None, must_end: Callable[[], bool] = bool) -> State:
         """Once `must_end` is true, no further positions are added."""
@@ -78,7 +77,7 @@ class Recorder:
             self._naming.path(branch, above),
             scale.to_game(branch.lower),
             branch.levels_done,
-            self._text(branch.plan),
+            self._writer.text(branch.plan),
             self._bounds(branch, scale, cutoff) if live else None,
             list(self._attempts(branch, cutoff)) if live else [],
         )
@@ -102,19 +101,14 @@ class Recorder:
         choices = sorted(branch.choices.values(), key=lambda choice: total_of(choice.plan))
         for rank, choice in enumerate(choices):
             word, live = self._words[choice.guess], _is_live(choice, cutoff)
-            tree = self._text(choice.plan) if live and rank < _MOST_RIVAL_TREES else None
+            # The position's own tree goes back to its guess without being repeated here.
+            wanted = live and rank < _MOST_RIVAL_TREES and choice.plan is not branch.plan
+            tree = self._writer.text(choice.plan) if wanted else None
             if live and choice.parts is not None:
                 # Its level follows from those of the parts that get saved.
                 yield Attempt(word, True, 0, tree)
             elif choice.levels_done:
                 yield Attempt(word, False, choice.levels_done, tree)
-
-    def _text(self, plan: Plan | None) -> str | None:
-        if plan is None:
-            return None
-        if plan not in self._texts:
-            self._texts[plan] = tree_to_text(to_node(self._campaign.board.encoding, plan.nodes))
-        return self._texts[plan]
 
 
 def _search(goal: str, depth: int | None, effort: Improvement) -> tuple[Search, Forest]:

@@ -14,7 +14,7 @@ from treebuild.tree.model import Node
 
 LEAST_SECONDS, MOST_SECONDS = 1.0, 20.0
 # After a signal, positions are gathered for only this long, so that the build ends in a second.
-_HURRIED_SECONDS = 0.4
+_HURRIED_SECONDS = 0.3
 
 
 class Keeper:

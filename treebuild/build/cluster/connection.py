@@ -13,7 +13,7 @@ from treebuild.errors import InputError
 from treebuild.text import printable, quoted
 
 ANSWER_SECONDS = 5
-_CLOSE_SECONDS = 0.3
+_CLOSE_SECONDS = 0.2
 
 T = TypeVar("T")
 
@@ -74,17 +74,21 @@ def reason(error: BaseException) -> str:
 
 @contextmanager
 def _own_client(kind: Any, address: str) -> Iterator[Any]:
+    # Made in two steps, so that one that fails to start can be closed too.
+    client = kind.__new__(kind)
     try:
-        client = kind(address, timeout=ANSWER_SECONDS, set_as_default=False, name="treebuild")
-    except Exception as error:
-        raise ClusterError(
-            f"Cannot reach a Dask scheduler at {quoted(address, 200)}: {reason(error)}."
-        ) from None
-    try:
+        try:
+            client.__init__(address, timeout=ANSWER_SECONDS, set_as_default=False, name="treebuild")
+        except Exception as error:
+            raise ClusterError(
+                f"Cannot reach a Dask scheduler at {quoted(address, 200)}: {reason(error)}."
+            ) from None
         yield client
     finally:
         with suppress(Exception):
             client.close(timeout=_CLOSE_SECONDS)
+        # Otherwise its destructor tries again as Python exits, waits, and prints a traceback.
+        client.status = "closed"
 
 
 @contextmanager

@@ -26,7 +26,7 @@ from treebuild.errors import TreebuildError
 from treebuild.search.units import Report, Unit
 from treebuild.text import printable
 
-BUDGET = 120_000_000
+BUDGET = 400_000_000
 # One runs while the next is on its way, which hides the time that a hand-over takes.
 UNITS_PER_THREAD = 2
 _POLL_SECONDS = 0.25
