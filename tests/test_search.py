@@ -14,6 +14,7 @@ from treebuild.build.builder import Builder
 from treebuild.build.campaign import Campaign
 from treebuild.build.clock import Clock
 from treebuild.build.positions import PositionSolver
+from treebuild.build.resources import Shares
 from treebuild.build.task import Task
 from treebuild.build.workers import Threads
 from treebuild.errors import ImpossibleError
@@ -21,6 +22,7 @@ from treebuild.games.load import load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.search.engine import Engine
 from treebuild.search.records import EVERY_RULE, Pruning
+from treebuild.search.trimming import trim
 from treebuild.tree.model import Options
 from treebuild.tree.verify import verify_tree
 
@@ -126,3 +128,29 @@ def test_positions_add_up_to_the_opening(seed):
     total = sum(game.weight_of.values()) + sum(solution.total for solution in solutions)
     assert all(solution.proven for solution in solutions)
     assert total == least_total(game, Options(opening=(guess,)), len(game.secrets) + 2)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_the_optimum_survives_a_frontier_that_is_trimmed_all_the_time(seed, monkeypatch):
+    monkeypatch.setattr("treebuild.build.campaign._ROUNDS_PER_TRIM", 7)
+    monkeypatch.setattr("treebuild.build.board.share_memory", lambda *_: Shares(1 << 20, 30_000))
+    check(*random_case(seed), budget=50, threads=1 + seed % 2)
+
+
+def test_a_trimmed_frontier_stays_within_its_allowance():
+    board = Board(Task(load_game("jotto"), Options()), 1, None)
+    campaign = Campaign(board, exact=False)
+    steps = itertools.count()
+    Builder(campaign, Threads(board.engine, 1, 10**5), Clock(math.inf)).search(
+        lambda: next(steps) > 300
+    )
+
+    def held(branch):
+        parts = [part for choice in branch.choices.values() for part in choice.parts or ()]
+        return sum(part.place.secrets.nbytes + part.listing_bytes + held(part) for part in parts)
+
+    before = (campaign.total, campaign.total_bound)
+    assert held(campaign.forest[0]) > 50_000
+    trim(campaign.forest, 50_000)
+    assert held(campaign.forest[0]) <= 50_000
+    assert (campaign.total, campaign.total_bound) == before

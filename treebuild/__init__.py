@@ -16,6 +16,7 @@ _HOMES = {
     "build.ranking": "RankedGuess rank_guesses",
     "build.run": "build_tree",
     "build.simulation": "Simulation simulate",
+    "build.workers": "ClusterError",
     "errors": "ImpossibleError InputError OutOfTimeError TreebuildError VerificationError",
     "games.game": "Game",
     "games.load": "load_game read_guesses",
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
     from treebuild.build.run import build_tree as build_tree
     from treebuild.build.simulation import Simulation as Simulation
     from treebuild.build.simulation import simulate as simulate
+    from treebuild.build.workers import ClusterError as ClusterError
     from treebuild.errors import ImpossibleError as ImpossibleError
     from treebuild.errors import InputError as InputError
     from treebuild.errors import OutOfTimeError as OutOfTimeError

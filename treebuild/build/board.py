@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from treebuild.build.resources import memo_size
+from treebuild.build.resources import refuse_if_hopeless, share_memory
 from treebuild.build.task import Task
 from treebuild.build.translate import to_node, to_nodes
 from treebuild.matrix.encoding import encode, lay_out
@@ -15,6 +15,8 @@ from treebuild.search.problem import Indices, Place
 from treebuild.search.records import EVERY_RULE, HEIGHT, IMPOSSIBLE, NO_CAP, Pruning
 from treebuild.search.roots import root
 from treebuild.tree.model import Node
+
+_GROWTH = 4
 
 
 class Board:
@@ -26,10 +28,11 @@ class Board:
         self.task, options = task, task.options
         secrets = [secret for group in task.groups for secret in group]
         merge = Pruning.CLASSES in pruning
+        refuse_if_hopeless(task.game, secrets, threads, memory)
         layout = lay_out(task.game, secrets, task.made, options.first_from, merge)
-        memo = memo_size(layout, threads, memory)
+        self.memory = share_memory(layout, threads, memory)
         self.encoding = encode(layout, options.max_depth)
-        self.engine = Engine(self.encoding.problem, memo, pruning)
+        self.engine = Engine(self.encoding.problem, self.memory.memo, pruning)
         self.first = {self._column(word): word for word in reversed(options.first_from)}
         self._offset = self.encoding.offset + task.opening_total
         row_of = {members[0]: row for row, members in enumerate(self.encoding.classes)}
@@ -48,6 +51,16 @@ class Board:
         first = sorted(self.first)
         places = [self.capped(place, depth) for place in self.places]
         return [root(self.engine, place, for_depth, first, wanted) for place in places]
+
+    def steep_forest(self) -> Forest:
+        """The same with no cap, where each turn costs several times the one before."""
+        places = [replace(place, growth=_GROWTH) for place in self.places]
+        return [root(self.engine, place, False, sorted(self.first)) for place in places]
+
+    def give_leads(self, forest: Forest, plans: Sequence[Indices]) -> None:
+        """Tell the memo of trees that may be too deep for `forest`, so that they can be mended."""
+        for branch, nodes in zip(forest, plans, strict=True):
+            self.engine.searcher.appraise(branch.place, branch.for_depth, nodes)
 
     def least_depth(self) -> int:
         """The least depth that has the capacity for every starting position."""

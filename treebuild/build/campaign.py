@@ -7,6 +7,9 @@ from treebuild.build.efforts import Climb, Effort, Improvement, Proof
 from treebuild.build.questions import Question, is_impossible, plans_of
 from treebuild.search.problem import Indices
 from treebuild.search.roots import start_from
+from treebuild.search.trimming import trim
+
+_ROUNDS_PER_TRIM = 32
 
 
 class Campaign:
@@ -22,7 +25,8 @@ class Campaign:
         self.for_worst = options.minimize == "worst"
         self.worst_bound = board.least_depth()
         self.questions: dict[int, Question] = {}
-        self._known_bound = 0
+        self._steep: Improvement | None = None
+        self._known_bound = self._rounds = self._steep_levels_taken = 0
         self._set_cap(options.max_depth)
 
     @property
@@ -65,7 +69,9 @@ class Campaign:
         """Take a tree that was found elsewhere, if it fits the cap."""
         depth = self.board.depth(plans)
         if self.for_worst and (self.cap is None or depth < self.cap):
+            deeper = self.plans
             self._set_cap(depth)
+            self.board.give_leads(self.forest, deeper or plans)
         if self.cap is None or depth <= self.cap:
             for branch, nodes in zip(self.forest, plans, strict=True):
                 start_from(self.board.engine, branch, nodes)
@@ -84,6 +90,8 @@ class Campaign:
                 self.adopt(plans)
         if self.for_worst and (plans := self.plans) and self.worst != self.cap:
             self.adopt(plans)
+        self._take_steep_tree()
+        self._trim()
         worst = self.worst
         self.questions = {
             depth: question
@@ -97,17 +105,40 @@ class Campaign:
             if self.cap is None or not self.has_had_a_try:
                 return [self.improvement]
             asked = self.question(self.cap)
-            return [asked.finding, *asked.refuting(), self.improvement]
+            return [asked.finding, self._steepening(), *asked.refuting(), self.improvement]
         if not self.for_worst or worst == self.worst_bound:
             return [self.improvement, *self._proofs]
         shallower, least = self.question(worst - 1), self.question(self.worst_bound)
-        depths = [shallower.finding, *least.refuting()]
+        depths = [shallower.finding, self._steepening(), *least.refuting()]
         return depths if self.exact else [*depths, self.improvement, *self._proofs]
 
     def question(self, depth: int) -> Question:
         if depth not in self.questions:
             self.questions[depth] = Question(self.board, depth)
+            if plans := self.plans:
+                self.board.give_leads(self.questions[depth].forest, plans)
         return self.questions[depth]
+
+    def _steepening(self) -> Improvement:
+        """A cap only tells a search that it failed. Steep costs tell it by how much."""
+        self._steep = self._steep or Improvement(self.board.steep_forest(), 1)
+        return self._steep
+
+    def _take_steep_tree(self) -> None:
+        steep = self._steep
+        if steep and steep.level > self._steep_levels_taken and (plans := plans_of(steep.forest)):
+            self._steep_levels_taken = steep.level
+            self.adopt(plans)
+            for question in self.questions.values():
+                self.board.give_leads(question.forest, plans)
+
+    def _trim(self) -> None:
+        self._rounds += 1
+        if self._rounds % _ROUNDS_PER_TRIM == 0:
+            roots = self.forest + (self._steep.forest if self._steep else [])
+            for question in self.questions.values():
+                roots += question.forest + question.core
+            trim(roots, self.board.memory.frontier)
 
     def _set_cap(self, cap: int | None) -> None:
         if hasattr(self, "forest"):

@@ -44,7 +44,7 @@ class Question:
     def __init__(self, board: Board, depth: int) -> None:
         self.depth, self._board = depth, board
         self.forest = board.forest(depth, True)
-        self.finding, self.proof = Improvement(self.forest, 1), Proof(self.forest, 0.25)
+        self.finding, self.proof = Improvement(self.forest, 0.5), Proof(self.forest, 0.25)
         self._hardest = max(self.forest, key=Branch.hardness).place
         problem, self._core_size = board.encoding.problem, 2
         self._has_cores = (

@@ -12,7 +12,7 @@ from treebuild.build.builder import Builder, impossible
 from treebuild.build.campaign import Campaign
 from treebuild.build.clock import Clock
 from treebuild.build.progress import Interrupted, Progress
-from treebuild.build.resources import every_core, parse_size
+from treebuild.build.resources import every_core, parse_size, refuse_if_hopeless
 from treebuild.build.settings import Remark, Words, check_threads, checked_options, checked_seconds
 from treebuild.build.task import Task
 from treebuild.build.workers import ClusterError, Relay, Threads, Workers
@@ -185,6 +185,7 @@ def _opening_alone(task: Task) -> Tree:
 def _greedy_tree(game: Game, options: Options, strategy: str, memory: int | None) -> Tree:
     from treebuild.build.greedy import greedy_root
 
+    refuse_if_hopeless(game, list(game.secrets), 1, memory)
     root = greedy_root(game, options, strategy)
     figures = measure(game, root)
     if options.max_depth is not None and figures.worst > options.max_depth:

@@ -34,9 +34,13 @@ class Scores:
         return NUMBERINGS[self.rules.family].text(number - 1, self.length) if number else WIN
 
 
+def highest_cell(rules: Rules) -> int:
+    return NUMBERINGS[rules.family].highest(rules.max_length)
+
+
 def cell_size(rules: Rules) -> int:
     """The bytes in a cell."""
-    return 1 if NUMBERINGS[rules.family].highest(rules.max_length) < 256 else 2
+    return 1 if highest_cell(rules) < 256 else 2
 
 
 def winning_form(rules: Rules, word: str) -> str:

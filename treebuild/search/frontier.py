@@ -5,6 +5,7 @@ into its guesses, and a guess that overruns is opened into its parts. So units s
 hard the proof, and there are always enough of them to share out.
 """
 
+import itertools
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -13,6 +14,8 @@ import numpy as np
 from treebuild.search.problem import Indices, Place, Plan, Problem, Totals, joined, total_of
 from treebuild.search.records import HARDNESS_PER_TURN, IMPOSSIBLE
 from treebuild.search.units import Part, Report, Unit
+
+_ticks = itertools.count(1)
 
 
 class Branch:
@@ -26,7 +29,8 @@ class Branch:
         self, problem: Problem, place: Place, for_depth: bool, parent: "Choice | None" = None
     ) -> None:
         self.problem, self.place, self.for_depth, self.parent = problem, place, for_depth, parent
-        self.weight = 0 if for_depth else int(problem.weights[place.secrets].sum())
+        weights = problem.weights_for(place.growth)
+        self.weight = 0 if for_depth else int(weights[place.secrets].sum())
         self.lower = 0
         self.plan: Plan | None = None
         self.guesses: Indices | None = None
@@ -53,13 +57,25 @@ class Branch:
     def settled(self) -> bool:
         return self.lower >= self.ceiling
 
+    @property
+    def listing_bytes(self) -> int:
+        listed = 0 if self.guesses is None else self._index.nbytes + 12 * len(self.bounds)
+        return listed + 40 * len(self.rivals or ())
+
+    def touch(self) -> None:
+        """Mark the guesses that lead here as just worked on."""
+        if self.parent:
+            self.parent.touched = next(_ticks)
+            self.parent.branch.touch()
+
     def hardness(self) -> float:
         return float((HARDNESS_PER_TURN ** self.problem.needs[self.place.secrets]).sum())
 
     def open(self, bounds: dict[int, int]) -> None:
         self.guesses = np.array(list(bounds), np.int32)
         self.bounds = np.array(list(bounds.values()), np.int64).clip(self.lower)
-        self._index = {guess: index for index, guess in enumerate(bounds)}
+        self._index = np.full(self.problem.cells.shape[1], -1, np.int32)
+        self._index[self.guesses] = np.arange(len(bounds))
         self.raise_bounds({guess: choice.lower for guess, choice in self.choices.items()})
 
     def choice(self, guess: int) -> "Choice":
@@ -71,17 +87,16 @@ class Branch:
 
     def bound_of(self, guess: int) -> int:
         """A guess that the proof need not try is no better than one that it does."""
-        listed = self.guesses is not None and guess in self._index
-        return int(self.bounds[self._index[guess]]) if listed else self.lower
+        return int(self.bounds[self._index[guess]]) if self.lists(guess) else self.lower
 
     def lists(self, guess: int) -> bool:
-        return self.guesses is not None and guess in self._index
+        return self.guesses is not None and bool(self._index[guess] >= 0)
 
     def raise_bounds(self, bounds: dict[int, int]) -> None:
         if self.guesses is None:
             return
         for guess, bound in bounds.items():
-            if guess in self._index:
+            if self.lists(guess):
                 self.bounds[self._index[guess]] = max(self.bound_of(guess), bound)
         self.raise_lower(int(self.bounds.min(initial=IMPOSSIBLE)))
 
@@ -112,6 +127,25 @@ class Choice:
         self.parts: list[Branch] | None = None
         self.levels_done = 0
         self.cutoff = self.rounds = 0  # of the proof, for which the parts have their targets
+        self.touched = 0
+        self.idle = False  # it tells nothing, so no kernel will search it
+        self._closed_total = IMPOSSIBLE
+
+    @property
+    def upper(self) -> int:
+        """The best total found, even if its tree has been let go."""
+        return min(total_of(self.plan), self._closed_total)
+
+    def close(self) -> None:
+        """Let go of the parts, and of the tree unless the position may want it."""
+        if self.idle:
+            return
+        for part in self.parts or ():
+            # A report may still be on its way to one.
+            part.parent = None
+        self.parts, self.cutoff = None, 0
+        if self.upper > self.branch.ceiling:
+            self.plan, self._closed_total = None, self.upper
 
     def open(self, parts: list[Part]) -> None:
         above, self.parts = self.branch, []
@@ -121,13 +155,14 @@ class Choice:
             branch.lower, branch.plan = part.lower, part.plan
             self.parts.append(branch)
         self.parts.sort(key=Branch.hardness)
+        self.touched = next(_ticks)
         self.gather()
 
     def gather(self) -> None:
         """Pass up what the parts now add up to."""
         above, parts = self.branch, self.parts or []
         self.lower = min(above.weight + sum(part.lower for part in parts), IMPOSSIBLE)
-        total = above.weight + sum(part.upper for part in parts)
+        total = above.weight + above.place.growth * sum(part.upper for part in parts)
         if total < total_of(self.plan):
             below = [part.plan.nodes for part in parts if part.plan]
             self.plan = Plan(joined(above.problem, above.place.secrets, self.guess, below), total)
@@ -148,6 +183,7 @@ class Job:
     def finish(self, report: Report) -> None:
         branch, unit = self.branch, self.unit
         self._in_hand().difference_update(unit.guesses or [None])
+        branch.touch()
         branch.offer(report.plan)
         if unit.guesses:
             self._finish_guesses(report)

@@ -3,7 +3,6 @@
 from collections.abc import Generator
 
 from treebuild.search.frontier import Branch, Choice, Job, Pace
-from treebuild.search.problem import total_of
 from treebuild.search.records import IMPOSSIBLE
 from treebuild.search.searcher import rivals_at
 from treebuild.search.units import Unit
@@ -28,7 +27,7 @@ def improving(branch: Branch, level: int, pace: Pace) -> Generator[Job, None, bo
             finished &= yield from _improving_choice(choice, stage, pace)
         if not finished:
             return False
-        field.sort(key=lambda choice: total_of(choice.plan))
+        field.sort(key=lambda choice: choice.upper)
         field = field[: max(1 << level - stage >> 1, 1)]
     branch.levels_done = level + 1
     return True

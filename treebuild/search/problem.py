@@ -12,6 +12,8 @@ from treebuild.search.records import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
 Indices: TypeAlias = NDArray[np.int32]
 Totals: TypeAlias = NDArray[np.int64]
 
+_MOST_GROWN = 14
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -36,6 +38,13 @@ class Problem:
     # renaming of the symbols. Otherwise there are no places.
     symbols: NDArray[np.uint8]
 
+    def weights_for(self, growth: int) -> Totals:
+        """Where later turns cost more, a secret weighs what the last turn that it needs would."""
+        if growth == 1:
+            return self.weights
+        weights: Totals = growth ** (self.needs.astype(np.int64).clip(max=_MOST_GROWN) - 1)
+        return weights
+
     def split(self, secrets: Indices, guess: int) -> list[Indices]:
         """The losing parts, each in the order of `secrets`."""
         replies = self.cells[secrets, guess]
@@ -48,16 +57,19 @@ class Problem:
 class Place:
     """A position: the secrets left, the guesses that led there, and the turns left.
 
-    It is `whole` if it has every secret that fits those guesses, as symmetry requires.
+    It is `whole` if it has every secret that fits those guesses, as symmetry requires. With a
+    `growth` above 1, each turn costs that many times the one before, so that a low total means a
+    shallow tree; such totals are only ever improved, never proven.
     """
 
     secrets: Indices
     path: tuple[int, ...]
     turns: int
     whole: bool = True
+    growth: int = 1
 
     def after(self, guess: int, secrets: Indices) -> "Place":
-        return Place(secrets, (*self.path, guess), self.turns - 1, self.whole)
+        return Place(secrets, (*self.path, guess), self.turns - 1, self.whole, self.growth)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from treebuild.search.frontier import Branch, Choice, Job, Pace
-from treebuild.search.problem import total_of
 from treebuild.search.records import IMPOSSIBLE
 from treebuild.search.units import Unit
 
@@ -25,10 +24,10 @@ def proving(branch: Branch, cutoff: int, pace: Pace) -> Iterator[Job]:
             yield Job(branch, unit)
         return
     taken = set(branch.proving)
-    for guess, choice in sorted(branch.choices.items(), key=lambda item: total_of(item[1].plan)):
-        if choice.parts is not None or branch.bound_of(guess) >= total_of(choice.plan):
+    for guess, choice in sorted(branch.choices.items(), key=lambda item: item[1].upper):
+        if choice.parts is not None or branch.bound_of(guess) >= choice.upper:
             taken.add(guess)
-            if branch.lists(guess) and branch.bound_of(guess) < min(cutoff, total_of(choice.plan)):
+            if branch.lists(guess) and branch.bound_of(guess) < min(cutoff, choice.upper):
                 yield from _proving_choice(choice, cutoff, pace)
     left = np.flatnonzero(branch.bounds < cutoff)
     size = min(branch.batch, _LARGEST_BATCH, len(left) // (2 * pace.workers) + 1)

@@ -68,7 +68,8 @@ class View(Record):
 class Position(Record):
     """Secrets that are still possible, and what is known of their least total.
 
-    `lower` is proven. `upper` is the total of some tree, which starts with `guess`.
+    `lower` is proven. `upper` is the total of some tree, which starts with `guess`. Until
+    there is a tree, a `guess` other than 0 is a lead: a tree too deep for `turns` starts with it.
     """
 
     secrets: Ints  # heaviest first
@@ -99,6 +100,7 @@ class Search(Record):
     needs: Ints  # by secret: the turns that it takes once it is the only one left
     salts: Longs  # two random words for each secret
     goal_salt: int
+    growth: int  # each turn costs this many times the one before: 1 but to make trees shallow
     guess_rule: int
     hint_words: int
     hints: Longs  # by [guess, word]

@@ -90,4 +90,5 @@ def _open_idle(engine: Engine, choice: Choice) -> None:
     part = engine.searcher.appraise(
         place.after(choice.guess, place.secrets), choice.branch.for_depth
     )
+    choice.idle = True
     choice.open([part])

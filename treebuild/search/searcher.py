@@ -24,7 +24,7 @@ from treebuild.search.units import NO_BUDGET, Part, Report, Unit
 from treebuild.search.workspace import Workspace
 
 _GUESS_MASK = (1 << GUESS_BITS) - 1
-_DEPTH_SALT = 1 << 40
+_GOAL_SALT = 1 << 40
 
 
 def width_at(level: int) -> int:
@@ -41,13 +41,13 @@ class Searcher:
         self._kernels, self._problem, self._memo = kernels, problem, memo
         self._space = Workspace(problem, memo, pruning)
         self._search = self._space.search
-        self._for_depth = False
+        self._for_depth, self._weights = False, problem.weights
         self._entered: tuple[Any, ...] = ()
 
     def run(self, unit: Unit) -> Report:
         search = self._search
         search.nodes = search.work = search.stores = 0
-        self._aim(unit.for_depth)
+        self._aim(unit.place, unit.for_depth)
         if unit.start is not None:
             self._kernels.adopt_plan(search, self._enter(unit.place), unit.start)
         report = self._try_guesses(unit) if unit.guesses else self._try_place(unit)
@@ -59,7 +59,7 @@ class Searcher:
 
     def appraise(self, place: Place, for_depth: bool, nodes: Indices | None = None) -> Part:
         """The capacity bound of `place`, which holds for forced guesses too, and `nodes` priced."""
-        self._aim(for_depth)
+        self._aim(place, for_depth)
         position, plan = self._enter(place, recalls=False), None
         if nodes is not None:
             total = self._kernels.adopt_plan(self._search, position, nodes)
@@ -68,22 +68,24 @@ class Searcher:
 
     def thin(self, place: Place, guesses: list[int]) -> list[int]:
         """The first of `guesses` from each family that the symmetries of `place` make."""
-        self._aim(False)
+        self._aim(place, False)
         tickets = np.array(guesses, np.int64)
         count = self._kernels.thin_guesses(self._search, self._enter(place), tickets, len(guesses))
         return [int(guess) for guess in tickets[:count]]
 
-    def _aim(self, for_depth: bool) -> None:
+    def _aim(self, place: Place, for_depth: bool) -> None:
+        """Set what a total means. Each meaning has keys of its own in the memo."""
+        search, growth = self._search, place.growth
         self._for_depth = for_depth
-        weights = self._space.no_weights if for_depth else self._problem.weights
-        self._search.weights = address(weights)
-        self._search.goal_salt = _DEPTH_SALT * for_depth
-        self._search.status = RUNNING
+        self._weights = self._space.no_weights if for_depth else self._problem.weights_for(growth)
+        search.weights, search.growth = address(self._weights), growth
+        search.goal_salt = _GOAL_SALT * (0 if for_depth else growth)
+        search.status = RUNNING
 
     def _enter(self, place: Place, budget: int = NO_BUDGET, recalls: bool = True) -> Any:
         """Make `place` the position at the bottom of the stack."""
         search, secrets = self._search, place.secrets
-        if self._for_depth:
+        if self._for_depth or place.growth > 1:
             secrets = secrets[np.argsort(-self._problem.needs[secrets], kind="stable")]
         hints = np.zeros(search.hint_words, np.int64)
         self._entered = secrets, hints
@@ -186,8 +188,11 @@ class Searcher:
             )
         else:
             wanted = min(rivals_at(unit.level + 2, unit.for_depth), self._problem.columns)
-            count = kernels.shortlist(search, position, unit.for_depth, wanted, space.tickets)
+            for_depth = unit.for_depth or unit.place.growth > 1
+            count = kernels.shortlist(search, position, for_depth, wanted, space.tickets)
             space.bounds[:count] = 0
         order = np.argsort(space.tickets[:count])
         guesses = space.tickets[order] & _GUESS_MASK
-        return dict(zip(guesses.tolist(), space.bounds[order].tolist(), strict=True))
+        listed = dict(zip(guesses.tolist(), space.bounds[order].tolist(), strict=True))
+        lead = self._enter(unit.place).guess
+        return {lead: 0} | listed if lead and unit.level is not None else listed

@@ -13,18 +13,21 @@ from treebuild.search.records import NODE_FIELDS, TILE_ROWS, Search, View
 
 # Symmetry uses the orders of this many places at most, since there are n! of them.
 _MOST_ORDERED = 6
-_STACK_LEVELS = 24
+_STACK_LEVELS = 32
 _SPARE_STACK = 8 << 20
 
 
-def _level_bytes(secrets: int, stride: int, hint_words: int) -> int:
-    """The most that the kernels allocate between two checks of the stack."""
-    return (200 + 8 * hint_words) * secrets + 64 * stride + (1 << 17)
+def _stack_bytes(secrets: int, stride: int, replies: int, hint_words: int) -> tuple[int, int]:
+    """The kernels' stack, and the most of it that they take between two checks."""
+    level = (256 + 8 * hint_words) * min(secrets, replies) + 16 * (secrets + stride) + 4096
+    between_checks = 2 * level + 96 * stride + (1 << 17)
+    return _STACK_LEVELS * level + _SPARE_STACK + between_checks, between_checks
 
 
-def workspace_bytes(secrets: int, stride: int, hint_words: int) -> int:
+def workspace_bytes(secrets: int, stride: int, replies: int, hint_words: int) -> int:
     """An upper bound on one thread's memory."""
-    return (_STACK_LEVELS + 2) * _level_bytes(secrets, stride, hint_words) + _SPARE_STACK
+    arrays = 128 * secrets + (32 + 16 * hint_words) * stride + 32 * replies
+    return _stack_bytes(secrets, stride, replies, hint_words)[0] + arrays
 
 
 def _random_words(count: int) -> Any:
@@ -42,8 +45,8 @@ class Workspace:
         count, stride = problem.cells.shape
         hint_words, places = problem.hints.shape[1], problem.symbols.shape[1]
         self._kept: list[Any] = [problem, memo]
-        level = _level_bytes(count, stride, hint_words)
-        self.stack = aligned((_STACK_LEVELS + 1) * level + _SPARE_STACK, np.uint8)
+        stack_size, margin = _stack_bytes(count, stride, problem.replies + 1, hint_words)
+        self.stack = aligned(stack_size, np.uint8)
         self.no_weights = np.zeros(count, np.int64)
         self.path = np.zeros(count + 4096, np.int32)
         self.plan = np.zeros((2 * count + 1, NODE_FIELDS), np.int32)
@@ -68,6 +71,7 @@ class Workspace:
             matrix=matrix,
             secret_count=count,
             replies=problem.replies,
+            growth=1,
             needs=problem.needs,
             salts=_random_words(2 * count),
             guess_rule=problem.guess_rule,
@@ -81,7 +85,7 @@ class Workspace:
             memo=memo.table,
             shared=memo.shared,
             path=self.path,
-            end=address(self.stack) + len(self.stack) - level,
+            end=address(self.stack) + stack_size - margin,
             starts=np.zeros(count, np.int64),
             values=aligned(stride, np.uint16),
             bonuses=aligned(stride, np.uint16),

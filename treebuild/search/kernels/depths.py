@@ -54,7 +54,10 @@ def fit(search: Search, position: Position, width: int) -> None:
         offer(position, search.matrix.own_column[position.secrets[0]], 0)
         return
     try_members(search, position)
-    if is_open(position):
+    if is_open(position) and position.guess:
+        # Mending a tree that nearly fits is far quicker than growing one.
+        fit_guess(search, position, position.guess, width)
+    if is_open(position) and not halted(search):
         mark, view = search.top, position.matrix
         narrow(search, position, True)
         tickets = as_longs(take(search, 8 * position.matrix.stride))

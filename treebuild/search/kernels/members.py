@@ -21,15 +21,16 @@ def try_members(search: Search, position: Position) -> None:
     if size > min(position.fanout + 2, _LARGEST) or not uses(search, _MEMBERS):
         return
     counts, seen, stride = search.counts, search.replies_seen, search.matrix.stride
-    twice = 2 * position.weight
+    growth = search.growth
+    twice = (1 + growth) * position.weight
     least = IMPOSSIBLE if search.guess_rule == CONSISTENT else twice
     for member in range(size):
         guess = search.matrix.own_column[secrets[member]]
         column = search.matrix.cells + guess
-        total, largest, done = twice - weights[secrets[member]], 0, 0
+        total, largest, done = twice - growth * weights[secrets[member]], 0, 0
         while done < size and total <= least:
             reply = column[secrets[done] * stride]
-            total += weights[secrets[done]] if counts[reply] else 0
+            total += growth * growth * weights[secrets[done]] if counts[reply] else 0
             counts[reply] += 1
             largest = max(largest, counts[reply])
             seen[done] = reply

@@ -53,7 +53,7 @@ def _merge(slot: Longs, position: Position) -> bool:
     position.lower = max(position.lower, below & IMPOSSIBLE)
     position.scanned |= below >> _SCANNED & 1
     position.level = max(position.level, below >> _LEVEL & _LEVEL_MASK)
-    if above & IMPOSSIBLE < position.upper:
+    if above & IMPOSSIBLE < position.upper or (position.upper == IMPOSSIBLE and not position.guess):
         position.upper, position.guess = above & IMPOSSIBLE, above >> TOTAL_BITS & _GUESS_MASK
     return True
 

@@ -27,7 +27,7 @@ def _settle_pair(search: Search, position: Position) -> None:
     total, fits = position.weight, search.needs[first] <= position.turns
     if position.size == 2:
         position.weight += search.weights[last]
-        total += 2 * search.weights[last]
+        total += (1 + search.growth) * search.weights[last]
         fits = fits and search.needs[last] < position.turns
     position.lower = position.upper = total if fits else IMPOSSIBLE
     position.guess = search.matrix.own_column[first]

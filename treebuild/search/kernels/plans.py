@@ -26,7 +26,7 @@ from treebuild.search.records import (
 @entry
 def write_plan(search: Search, position: Position, kind: int) -> int:
     """Append a tree to `search.plan`, and return its total. What was forgotten is found again."""
-    if kind == BEST_TREE:
+    if kind == BEST_TREE and search.growth == 1:
         solve(search, position, IMPOSSIBLE)
     elif position.upper == IMPOSSIBLE:
         if kind == ANY_TREE:
@@ -56,7 +56,7 @@ def write_plan_from(search: Search, position: Position, guess: int, kind: int) -
     for index in range(count):
         if total < IMPOSSIBLE:
             child = search.plan + search.plan_size * NODE_FIELDS
-            total += write_plan(search, parts + index, kind)
+            total += search.growth * write_plan(search, parts + index, kind)
             node[HEIGHT] = max(node[HEIGHT], child[HEIGHT] + 1)
     node[SPAN] = search.plan_size - first
     search.top = mark
@@ -65,15 +65,21 @@ def write_plan_from(search: Search, position: Position, guess: int, kind: int) -
 
 @entry
 def adopt_plan(search: Search, position: Position, node: Ints) -> int:
-    """Offer each subtree of a plan for `position` to the memo, and return the plan's total."""
+    """Offer each subtree of a plan for `position` to the memo, and return the plan's total.
+
+    Where a subtree is too deep, its guess is kept as a lead.
+    """
+    if position.lower == IMPOSSIBLE:
+        return IMPOSSIBLE
     mark = search.top
     parts, count, total = split(search, position, node[GUESS])
-    if total < IMPOSSIBLE and not halted(search):
-        total = position.weight + adopt_branches(search, parts, count, node)
+    if not halted(search):
+        total = max(total, position.weight + adopt_branches(search, parts, count, node))
     total = IMPOSSIBLE if halted(search) else min(total, IMPOSSIBLE)
     search.top = mark
     # A forced guess may be one that the memo's other readers are not allowed.
     if position.size > 2 and node[GUESS] < search.matrix.columns:
+        position.guess = node[GUESS] if position.upper == IMPOSSIBLE else position.guess
         offer(position, node[GUESS], total)
         remember(search, position)
     return total
@@ -88,5 +94,5 @@ def adopt_branches(search: Search, parts: Position, count: int, node: Ints) -> i
         offset += child[SPAN]
         for index in range(count):
             if column[(parts + index).secrets[0] * stride] == column[child[WITNESS] * stride]:
-                total += adopt_plan(search, parts + index, child)
+                total += search.growth * adopt_plan(search, parts + index, child)
     return total

@@ -34,7 +34,7 @@ def _with_best_so_far(position: Position, rivals: Longs, count: int) -> int:
         if guess_on(rivals[index]) == position.guess:
             return count
     rivals[count] = position.guess
-    return count + (position.upper < IMPOSSIBLE)
+    return count + (position.upper < IMPOSSIBLE or position.guess > 0)
 
 
 @entry
@@ -49,7 +49,7 @@ def explore(search: Search, position: Position, level: int) -> None:
         narrow(search, position, True)
         wanted = min(1 << level, position.matrix.columns)
         rivals = as_longs(take(search, 8 * (wanted + 1)))
-        count = shortlist(search, position, 0, wanted, rivals)
+        count = shortlist(search, position, search.growth > 1, wanted, rivals)
         _race(search, position, rivals, _with_best_so_far(position, rivals, count), level)
         if position.upper == IMPOSSIBLE and position.turns < NO_CAP and is_open(position):
             # What is good for the mean broke the cap, so try what is good for the depth.
@@ -78,7 +78,7 @@ def explore_guess(search: Search, position: Position, guess: int, level: int) ->
     for index in range(count):
         if total < IMPOSSIBLE:
             explore(search, parts + index, level)
-            total = min(total + (parts + index).upper, IMPOSSIBLE)
+            total = min(total + search.growth * (parts + index).upper, IMPOSSIBLE)
     offer(position, guess, total)
     search.top = mark
     return total

@@ -179,7 +179,8 @@ def scan(search: Search, position: Position, limit: int, margin: int) -> None:
     begin_scan(search, position, unit)
     layers = _cut_layers(search, position, unit, top)
     # Once no secret can do better, any guess that tells all the secrets apart is optimal.
-    wants_perfect = position.lower >= 2 * position.weight and position.longest < position.turns
+    twice = (1 + search.growth) * position.weight
+    wants_perfect = position.lower >= twice and position.longest < position.turns
     wants_perfect &= size <= position.fanout
     best, fewest_repeats = BARRED, short_lanes(BARRED)
     for start in range(0, view.stride, LANES):
@@ -203,7 +204,7 @@ def scan(search: Search, position: Position, limit: int, margin: int) -> None:
                 perfect = bits(((repeats | barred) == 0) & (enough != 0)) if wants_perfect else 0
                 if perfect:
                     column = min(start + lowest_bit(perfect), view.columns - 1)
-                    offer(position, view.guess_of[column], 2 * position.weight)
+                    offer(position, view.guess_of[column], twice)
                     end_scan(search, position)
                     return
         value = lesser(value, BARRED - 1) | barred
