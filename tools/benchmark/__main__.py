@@ -71,7 +71,10 @@ def main(names: Sequence[str], list_only: bool, as_json: bool, **options: Any) -
         _show_list()
         return
     settings = Settings(**options)
-    results = _run_all(_usable(names or ["peers"], settings), settings, as_json)
+    workloads = _usable([name for name in names or ["peers"] if name != "kernel"], settings)
+    results = _run_all(workloads, settings, as_json)
+    if "kernel" in names:
+        results["kernel"] = _run_kernel(as_json)
     if as_json:
         click.echo(json.dumps(results, indent=2))
     sys.exit(1 if results["failures"] else 0)
@@ -90,7 +93,8 @@ def _usable(names: Sequence[str], settings: Settings) -> list[Workload]:
 
 def _run_all(workloads: list[Workload], settings: Settings, as_json: bool) -> dict[str, list[Any]]:
     results: dict[str, list[Any]] = {"rows": [], "failures": []}
-    click.echo(HEADING.rstrip(), err=as_json)
+    if workloads:
+        click.echo(HEADING.rstrip(), err=as_json)
     for workload in workloads:
         try:
             for row in summarize(workload.name, run_workload(workload, settings)):
@@ -102,13 +106,24 @@ def _run_all(workloads: list[Workload], settings: Settings, as_json: bool) -> di
     return results
 
 
+def _run_kernel(as_json: bool) -> list[dict[str, Any]]:
+    # Imported last: the memory of this process counts toward the peak of those that it starts.
+    from tools.benchmark.kernel import measure
+
+    speeds = list(measure())
+    for what, speed in speeds:
+        click.echo(f"{what:<50}{speed:>7.1f} billion cells or bytes a second", err=as_json)
+    return [speed._asdict() for speed in speeds]
+
+
 def _show_list() -> None:
     for group, workloads in GROUPS.items():
         click.echo(f"{group}:")
         for workload in workloads:
             task = f"{workload.build} {workload.stop} --threads {workload.threads}"
             click.echo(f"  {workload.name:<20}{workload.peer or '-':<13}{task}")
-    click.echo("\njotto-N proves the first N words of sgb-words.txt, for any N.\n")
+    click.echo("\njotto-N proves the first N words of sgb-words.txt, for any N.")
+    click.echo("kernel times the scan beside the speed of memory.\n")
     for name, peer in PEERS.items():
         click.echo(f"--peer {name + '=PATH':<18}{peer.title}")
 
