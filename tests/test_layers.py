@@ -1,0 +1,53 @@
+"""Data moves one way, and the check of a tree shares nothing with the search."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import treebuild
+
+PACKAGE = Path(treebuild.__file__).parent
+EVERYWHERE = {"errors", "files", "text"}
+MAY_IMPORT = {
+    "games": set(),
+    "tree": {"games", "msgpack"},
+    "play": {"games", "tree"},
+    "graph": {"games", "tree", "networkx", "matplotlib"},
+    "native": {"numpy", "numba", "llvmlite"},
+    "search": {"native", "numpy"},
+    "matrix": {"games", "native", "search", "numpy"},
+}
+
+
+def imports_of(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield node.module
+            elif isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_a_layer_imports_only_those_below_it(layer):
+    used = {name.removeprefix("treebuild.").split(".")[0] for name in imports_of(layer)}
+    assert used - sys.stdlib_module_names - EVERYWHERE - {layer} <= MAY_IMPORT[layer]
+
+
+@pytest.mark.parametrize(
+    "args", [["play", "--secret", "1234"], ["verify"], ["inspect", "--worst"]], ids=str
+)
+def test_following_a_tree_never_loads_the_search(args):
+    command = [sys.executable, "-X", "importtime", "-m", "treebuild", args[0], "mastermind"]
+    done = subprocess.run([*command, *args[1:]], capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "treebuild.tree.file" in loaded
+    assert not loaded & {"numba", "llvmlite", "treebuild.search", "treebuild.matrix"}
+
+
+def test_every_public_name_is_there_and_documented():
+    for name in treebuild.__all__:
+        assert getattr(treebuild, name).__doc__, name
