@@ -142,7 +142,7 @@ def test_wordle_with_more_replies_than_a_byte_holds():
 
 def test_the_node_count_shows_any_change_to_the_search(build):
     """If the change is meant, run the benchmark and then put the new count here."""
-    assert build("mastermind", "--exact", "--threads", 1)["nodes"] == 2644
+    assert build("mastermind", "--exact", "--threads", 1)["nodes"] == 2668
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,7 @@ class Job:
         if unit.level is not None and report.finished:
             branch.levels_done = max(branch.levels_done, unit.level + 1)
         if report.guesses is not None and unit.level is not None:
-            branch.rivals, branch.rivals_last = list(report.guesses), unit.level + 2
+            branch.rivals, branch.rivals_last = list(report.guesses), unit.level + 1
         elif report.guesses is not None:
             branch.open(report.guesses)
 

@@ -28,7 +28,7 @@ def improving(branch: Branch, level: int, pace: Pace) -> Generator[Job, None, bo
         if not finished:
             return False
         field.sort(key=lambda choice: choice.upper)
-        field = field[: max(1 << level - stage >> 1, 1)]
+        field = field[: rivals_at(max(level - stage - 1, 0), False)]
     branch.levels_done = level + 1
     return True
 

@@ -29,6 +29,8 @@ BEST_TREE, GOOD_TREE, ANY_TREE = range(3)
 FEW_REPLIES = 40
 # Each further turn that a secret needs makes it about this many times as hard to place.
 HARDNESS_PER_TURN = 2.0
+# One guess in this many survives each stage of a race. Many cheap looks beat a few dear ones.
+RACE_RATIO = 6
 # The most rows that a scan copies aside at a time.
 TILE_ROWS = 128
 

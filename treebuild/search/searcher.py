@@ -17,6 +17,7 @@ from treebuild.search.records import (
     IMPOSSIBLE,
     OUT_OF_BUDGET,
     OUT_OF_ROOM,
+    RACE_RATIO,
     RUNNING,
     Position,
 )
@@ -33,7 +34,7 @@ def width_at(level: int) -> int:
 
 
 def rivals_at(level: int, for_depth: bool) -> int:
-    return width_at(level) if for_depth else 1 << level
+    return width_at(level) if for_depth else int(RACE_RATIO**level)
 
 
 class Searcher:
@@ -187,7 +188,7 @@ class Searcher:
                 search, position, unit.for_depth, space.tickets, space.bounds
             )
         else:
-            wanted = min(rivals_at(unit.level + 2, unit.for_depth), self._problem.columns)
+            wanted = min(rivals_at(unit.level + 1, unit.for_depth), self._problem.columns)
             for_depth = unit.for_depth or unit.place.growth > 1
             count = kernels.shortlist(search, position, for_depth, wanted, space.tickets)
             space.bounds[:count] = 0

@@ -1,4 +1,4 @@
-"""The search for good trees: guesses race, and the better half go on to a harder look.
+"""The search for good trees: guesses race, and the best few go on to a harder look.
 
 It lowers `upper` only. Whatever it adds to `lower` comes from a scan of every guess.
 """
@@ -13,7 +13,16 @@ from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import IMPOSSIBLE, NO_CAP, RUNNING, Position, Search
+from treebuild.search.records import IMPOSSIBLE, NO_CAP, RACE_RATIO, RUNNING, Position, Search
+
+
+@inline
+def _field(position: Position, stages: int) -> int:
+    """How many guesses race when there are this many stages still to come."""
+    size = 1
+    for _ in range(stages):
+        size = min(size * RACE_RATIO, position.matrix.columns)
+    return size
 
 
 @inline
@@ -25,7 +34,7 @@ def _race(search: Search, position: Position, rivals: Longs, count: int, level: 
                 total = explore_guess(search, position, guess, stage)
                 rivals[index] = ticket(min(total, IMPOSSIBLE // 2), guess)
         sort(rivals, count)
-        count = min(count, max(1 << level - stage >> 1, 1))
+        count = min(count, _field(position, level - stage - 1))
 
 
 @inline
@@ -39,7 +48,7 @@ def _with_best_so_far(position: Position, rivals: Longs, count: int) -> int:
 
 @entry
 def explore(search: Search, position: Position, level: int) -> None:
-    """Look for a better tree among 2**level guesses. Level 0 is greedy."""
+    """Look for a better tree among RACE_RATIO**level guesses. Level 0 is greedy."""
     if not is_open(position) or position.level > level or halted(search):
         return
     if position.level == 0:
@@ -47,7 +56,7 @@ def explore(search: Search, position: Position, level: int) -> None:
     if is_open(position):
         mark, view = search.top, position.matrix
         narrow(search, position, True)
-        wanted = min(1 << level, position.matrix.columns)
+        wanted = _field(position, level)
         rivals = as_longs(take(search, 8 * (wanted + 1)))
         count = shortlist(search, position, search.growth > 1, wanted, rivals)
         _race(search, position, rivals, _with_best_so_far(position, rivals, count), level)
