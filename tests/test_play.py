@@ -1,11 +1,13 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 from played_games import INCHED, REVELS, TWO_LETTER_WORDS, before_the_win, first_secret_tree
 
+from treebuild import load_tree
 from treebuild.build import advice as wiring
 from treebuild.build.advice import new_player
 from treebuild.build.ranking import rank_guesses
@@ -188,3 +190,12 @@ def test_a_search_that_cannot_start_keeps_the_game(run, path, monkeypatch):
     result = run("play", path, input="to=0\nundo\nx\n")
     assert "too little memory" in result.stderr
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Won with 'ad' in 1 guess.")
+
+
+def test_a_large_tree_shows_its_first_guess_once_and_is_replayed_before_any_reply(run, tmp_path):
+    tree = load_tree("jotto-full")
+    played = run("play", "jotto-full", input="quit\n")
+    assert (played.exit_code, played.stdout.count(tree.root.guess)) == (0, 1)
+    save_tree(replace(tree, root=Node(tree.root.guess)), tmp_path / "false.msgpack")
+    refused = run("play", tmp_path / "false.msgpack", input="2\n")
+    assert refused.exit_code == 1 and "fails its check" in refused.stderr

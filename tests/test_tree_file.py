@@ -17,8 +17,10 @@ from treebuild.games.load import load_game
 from treebuild.games.rules import WIN
 from treebuild.tree import file
 from treebuild.tree.certificate import explain
-from treebuild.tree.file import load_tree, save_tree, seal, tree_to_data, unseal
+from treebuild.tree.envelope import seal, unseal
+from treebuild.tree.file import load_tree, save_tree
 from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.tree.schema import tree_to_data
 from treebuild.tree.verify import verify_tree
 
 VERSION_1 = Path(__file__).parent / "version-1.msgpack"

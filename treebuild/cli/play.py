@@ -16,9 +16,10 @@ from treebuild.play.player import Advice, Player
 from treebuild.play.slips import find_slips, fit_phrase, no_fit_sentence, wrong_replies
 from treebuild.play.solver import SEARCH_SECONDS
 from treebuild.text import counted
-from treebuild.tree.file import load_tree
+from treebuild.tree.file import open_tree
 
 _SLIPS_SHOWN = 5
+_MOST_REPLAYED_FIRST = 10_000
 _HELP = """\
   GUESS=REPLY      you made another guess than the one advised
   undo             take back the last turn
@@ -42,10 +43,15 @@ def command(tree: str, secret: str | None, after: str, seconds: float, as_json: 
     """
     if as_json and secret is None:
         raise InputError("--json needs --secret: a game played line by line is not one value.")
-    loaded = load_tree(tree)
+    loaded, replay = open_tree(tree)
+    # A large tree is replayed while the player thinks about its first guess.
+    is_large = len(loaded.game.secrets) > _MOST_REPLAYED_FIRST and bool(loaded.figures.histogram)
+    replays_later = is_large and secret is None and not after
+    if not replays_later:
+        replay()
     player = new_player(loaded, parse_position(loaded.game, after, remark), seconds=seconds)
     if secret is None:
-        _Session(player).run()
+        _Session(player).run(replay if replays_later else None)
     elif as_json:
         say_json([turn._asdict() for turn in player.play_out(secret)])
     else:
@@ -68,10 +74,13 @@ class _Session:
             "?": self.show_help,
         }
 
-    def run(self) -> None:
+    def run(self, before_first_reply: Callable[[], None] | None) -> None:
         try:
             if is_interactive():
                 remark("Type the reply to each guess, X for a win, or 'help'.")
+            if before_first_reply:
+                self.show_position()
+                before_first_reply()
             self.converse()
         finally:
             if self.player.history and not self.player.won:

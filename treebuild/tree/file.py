@@ -1,26 +1,17 @@
 """Saving and loading trees. docs/tree-file.md describes the format."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, read_limited, shown, write_atomically
 from treebuild.text import byte_size
 from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.model import Tree
-from treebuild.tree.schema import game_from_data, game_to_data, tree_from_data, tree_to_data
+from treebuild.tree.replay import check_claims
+from treebuild.tree.schema import tree_from_data, tree_to_data
 from treebuild.tree.shipped import shipped_trees
-
-__all__ = [
-    "game_from_data",
-    "game_to_data",
-    "load_tree",
-    "save_tree",
-    "seal",
-    "tree_from_data",
-    "tree_path",
-    "tree_to_data",
-    "unseal",
-]
 
 FORMAT_VERSION = 1
 MAX_BYTES = 32 * 2**20
@@ -40,10 +31,29 @@ def load_tree(source: FilePath) -> Tree:
     The tree is complete and legal, and its figures are true; its bounds are the file's word.
     A file that cannot be read is an InputError, and a false tree a VerificationError.
     """
+    tree, replay = open_tree(source)
+    replay()
+    return tree
+
+
+def open_tree(source: FilePath) -> tuple[Tree, Callable[[], None]]:
+    """The two halves of `load_tree`: a tree that is not yet safe to walk, and its check."""
     name = shown(source)
     _, body = unseal(read_limited(tree_path(source), MAX_BYTES), "tree", FORMAT_VERSION, name)
+    with _naming(name):
+        tree = tree_from_data(body)
+
+    def replay() -> None:
+        with _naming(name):
+            check_claims(tree, tree.game.split)
+
+    return tree, replay
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
     try:
-        return tree_from_data(body)
+        yield
     except InputError as error:
         raise InputError(f"{name} is malformed. {error}") from None
     except VerificationError as error:

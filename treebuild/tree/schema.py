@@ -12,7 +12,6 @@ from treebuild.games.rules import Rules
 from treebuild.games.spelling import flaw, normalize
 from treebuild.text import quoted
 from treebuild.tree.model import Figures, Node, Objective, Options, Tree
-from treebuild.tree.replay import check_claims
 
 MAX_DEPTH = 255
 
@@ -84,14 +83,11 @@ def tree_to_data(tree: Tree) -> dict[str, Any]:
 
 
 def tree_from_data(data: object) -> Tree:
-    """The tree in `data`, complete, legal and with true figures.
-
-    Malformed data is an InputError, and a tree that fails its replay a VerificationError.
-    """
+    """The tree in `data`, well formed but not yet replayed, and so perhaps false."""
     game = game_from_data(_field(data, "game", dict))
     counts = _items(data, "histogram", int)
     histogram = {turn: count for turn, count in enumerate(counts, 1) if count}
-    tree = Tree(
+    return Tree(
         game,
         _options_from_data(_field(data, "options", dict), game.rules),
         _nodes_from_data(_field(data, "nodes", dict)),
@@ -101,8 +97,6 @@ def tree_from_data(data: object) -> Tree:
         _words(data, "certificate", game.rules),
         _field(data, "certified_depth", int),
     )
-    check_claims(tree, game.split)
-    return tree
 
 
 def _options_from_data(data: dict[Any, Any], rules: Rules) -> Options:
