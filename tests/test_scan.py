@@ -1,0 +1,76 @@
+"""The vector scans against a plain count, on sets too large for the plain solver."""
+
+import random
+
+import pytest
+
+from treebuild import load_game
+from treebuild.build.board import Board
+from treebuild.build.task import Task
+from treebuild.games.rules import WIN, Turn
+from treebuild.search.records import EVERY_RULE, Pruning
+from treebuild.search.units import Unit
+from treebuild.tree.model import Options
+
+
+def scanned_bounds(game, history=()):
+    """Each guess's one-ply bound, and the most replies. A unit with no budget lists them."""
+    board = Board(Task(game, Options(), history), 1, None, EVERY_RULE & ~Pruning.CLASSES)
+    report = board.engine.run(Unit(board.places[0], False, budget=-1))
+    bounds = {board.encoding.words[guess]: bound for guess, bound in report.guesses.items()}
+    return bounds, board.encoding.problem.replies
+
+
+def plain_bound(game, secrets, guess, fanout):
+    total = sum(game.weight_of[secret] for secret in secrets)
+    for reply, part in game.rules.split(secrets, guess).items():
+        weights = sorted(map(game.weight_of.get, part), reverse=True) if reply != WIN else []
+        width = 1
+        while weights:
+            total += sum(weights)
+            weights, width = weights[width:], width * fanout
+    return total
+
+
+def sample_game(name, size, weights=(1,), **options):
+    chance = random.Random(size)
+    words = chance.sample(load_game(name, length=options.get("length")).secrets, size + 100)
+    secrets = {word: chance.choice(weights) for word in words[:size]}
+    return load_game(name, words=secrets, guesses=words[size:], weighted=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [("jotto", 40), ("jotto", 700), ("count-rugen", 255), ("word-mastermind", 256)],
+)
+def test_with_few_replies_every_part_is_counted(name, size):
+    game = sample_game(name, size)
+    bounds, replies = scanned_bounds(game)
+    for guess in sorted(bounds)[::7]:
+        assert bounds[guess] == plain_bound(game, game.secrets, guess, replies)
+
+
+@pytest.mark.parametrize(("length", "size"), [(5, 55), (5, 57), (5, 400), (8, 30), (8, 1500)])
+def test_with_many_replies_the_parts_are_counted(length, size):
+    game = sample_game("wordle", size, length=length)
+    bounds, _ = scanned_bounds(game)
+    for guess in sorted(bounds)[:: size // 20]:
+        assert bounds[guess] == plain_bound(game, game.secrets, guess, size)
+
+
+@pytest.mark.parametrize("name", ["jotto", "wordle"])
+@pytest.mark.parametrize("weights", [(1, 2, 3), (0, 1, 900), (5, 7, 11, 1234)], ids=str)
+def test_weights_are_only_rounded_down(name, weights):
+    game = sample_game(name, 300, weights)
+    bounds, replies = scanned_bounds(game)
+    twice = 2 * sum(game.weights)
+    for guess in sorted(bounds)[::7]:
+        assert twice < bounds[guess] <= plain_bound(game, game.secrets, guess, replies)
+
+
+@pytest.mark.parametrize("guess_rule", ["hard", "consistent"])
+@pytest.mark.parametrize("turn", [Turn("salet", "BYBBB"), Turn("geese", "BYBYB")], ids=str)
+def test_exactly_the_legal_guesses_are_listed(guess_rule, turn):
+    game = load_game("wordle", guess_rule=guess_rule)
+    legal = {guess for guess in game.guesses if game.rules.allows(guess, [turn])}
+    assert set(scanned_bounds(game, [turn])[0]) == legal
