@@ -191,7 +191,7 @@ def test_different_games_are_compared_on_the_secrets_that_they_share():
         compare_trees(wordle, plain_tree(random_game(0)))
 
 
-def test_looking_at_a_tree_never_loads_numba(tree_file, tmp_path):
+def test_looking_at_a_tree_never_loads_the_search(tree_file, tmp_path):
     tree = str(tree_file)
     commands = [
         ["inspect", tree, "--worst"],
@@ -202,7 +202,7 @@ def test_looking_at_a_tree_never_loads_numba(tree_file, tmp_path):
     script = (
         "import sys; from treebuild.cli.main import program\n"
         f"for args in {commands!r}: program.invoke(program.make_context('treebuild', args))\n"
-        "assert 'numba' not in sys.modules"
+        "assert 'treebuild.search' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

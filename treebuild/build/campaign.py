@@ -69,7 +69,8 @@ class Campaign:
         """Take a tree that was found elsewhere, if it fits the cap."""
         depth = self.board.depth(plans)
         if self.for_worst and (self.cap is None or depth < self.cap):
-            deeper = self.plans
+            # A tighter cap leaves fewer trees, so the bound still holds.
+            deeper, self._known_bound = self.plans, self.total_bound
             self._set_cap(depth)
             self.board.give_leads(self.forest, deeper or plans)
         if self.cap is None or depth <= self.cap:
@@ -141,9 +142,6 @@ class Campaign:
             trim(roots, self.board.memory.frontier)
 
     def _set_cap(self, cap: int | None) -> None:
-        if hasattr(self, "forest"):
-            # A tighter cap leaves fewer trees, so the bound still holds.
-            self._known_bound = self.total_bound
         self.cap, self.forest = cap, self.board.forest(cap, False)
         self.improvement = Improvement(self.forest, 0.1 if self.exact else 1)
         self._proofs: list[Effort] = [Climb(self.forest, 0.02 if self.exact else 0.3)]

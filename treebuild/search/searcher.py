@@ -43,7 +43,7 @@ class Searcher:
         self._space = Workspace(problem, memo, pruning)
         self._search = self._space.search
         self._for_depth, self._weights = False, problem.weights
-        self._entered: tuple[Any, ...] = ()
+        self._entered: tuple[Any, ...] = ()  # keeps the arrays that the position points into
 
     def run(self, unit: Unit) -> Report:
         search = self._search
