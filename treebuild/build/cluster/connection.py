@@ -25,7 +25,7 @@ def connected(scheduler: object) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "A cluster needs Dask. Install it with: pip install 'treebuild[cluster]'"
+            "A cluster needs Dask. In treebuild's checkout, run: pip install '.[cluster]'"
         ) from None
     if isinstance(scheduler, Client):
         if scheduler.asynchronous or scheduler.status != "running":
