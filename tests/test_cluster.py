@@ -236,7 +236,7 @@ def test_a_scheduler_is_an_address_or_a_client(running, scheduler):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"treebuild\[cluster\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[cluster\]"):
         build_tree(MASTERMIND, scheduler="tcp://127.0.0.1:1")
 
 
