@@ -74,3 +74,11 @@ def test_exactly_the_legal_guesses_are_listed(guess_rule, turn):
     game = load_game("wordle", guess_rule=guess_rule)
     legal = {guess for guess in game.guesses if game.rules.allows(guess, [turn])}
     assert set(scanned_bounds(game, [turn])[0]) == legal
+
+
+def test_a_budget_ends_a_run_of_guesses_that_capacity_alone_refutes():
+    board = Board(Task(load_game("jotto"), Options()), 1, None, EVERY_RULE & ~Pruning.SCAN)
+    place = board.places[0]
+    cutoff = board.engine.searcher.appraise(place, False).lower + 1
+    report = board.engine.run(Unit(place, False, cutoff=cutoff, budget=500_000))
+    assert not report.finished and report.work < 1_500_000

@@ -1,5 +1,6 @@
 """The `treebuild` program: finds the command, and turns errors into a sentence and a status."""
 
+import gc
 import importlib
 import io
 import os
@@ -119,6 +120,8 @@ def _drop_unwritten_output() -> None:
 def main() -> None:
     # No linear algebra is done, and starting its threads takes longer than a small build.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Trees are many small objects in no cycle, which the collector would scan again and again.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a letter shows its escape.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -106,6 +106,9 @@ def games_played(game: Game, root: Node) -> Iterator[tuple[str, tuple[str, ...]]
     while stack:
         node, secrets, path = stack.pop()
         path += (node.guess,)
+        if secrets == [node.guess]:
+            yield node.guess, path
+            continue
         for reply, part in game.split(secrets, node.guess).items():
             if reply == WIN:
                 yield from ((secret, path) for secret in part)

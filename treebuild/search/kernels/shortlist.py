@@ -9,7 +9,7 @@ from treebuild.search.kernels.columns import (
     guess_on,
     ticket,
 )
-from treebuild.search.kernels.frames import as_longs, mix, take
+from treebuild.search.kernels.frames import as_longs, halted, mix, take
 from treebuild.search.kernels.heaps import heapify, pop
 from treebuild.search.kernels.members import try_members
 from treebuild.search.kernels.parts import is_open, split
@@ -105,7 +105,7 @@ def shortlist(
     shapes, mask = new_set(search, min(size, looks))
     rated = as_longs(take(search, 8 * min(size, looks)))
     count = 0
-    while size and count < looks:
+    while size and count < looks and not halted(search):
         best, size, top = pop(pool, size), size - 1, search.top
         parts, part_count, bound = split(search, position, guess_on(best))
         shape = 0

@@ -11,7 +11,7 @@ from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.scan import bound_from, limit_for, scan
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import IMPOSSIBLE, RUNNING, Position, Pruning, Search
+from treebuild.search.records import IMPOSSIBLE, Position, Pruning, Search
 
 _GLANCE, _SHARES = Pruning.GLANCE.value, Pruning.SHARES.value
 
@@ -63,7 +63,7 @@ def solve(search: Search, position: Position, cutoff: int) -> None:
         for left in range(count, 0, -1):
             best = pop(tickets, left)
             bound = max(position.lower, bound_from(search, position, rank_on(best)))
-            if bound >= min(cutoff, position.upper) or search.status != RUNNING:
+            if bound >= min(cutoff, position.upper) or halted(search):
                 least = min(least, bound)
                 break
             total = solve_guess(search, position, guess_on(best), min(cutoff, position.upper))
