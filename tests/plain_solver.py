@@ -84,3 +84,16 @@ def random_case(seed):
         tuple(forced[: chance.randint(1, 2)]) if start == "opening" else (),
         tuple(sorted(forced[: chance.randint(1, 3)])) if start == "first" else (),
     )
+
+
+def anagram_game(seed):
+    """Jotto on a few sets of anagrams of different sizes, which make the deepest games."""
+    chance, secrets = random.Random(seed), set()
+    for _ in range(chance.randint(3, 7)):
+        letters = chance.sample("abcdefg", chance.choice([3, 3, 3, 4] if seed % 3 == 0 else [3]))
+        secrets |= {
+            "".join(chance.sample(letters, len(letters))) for _ in range(chance.randint(1, 4))
+        }
+    extra = {"".join(chance.sample("abcdefg", 3)) for _ in range(4)} - secrets
+    rules = Rules("jotto", 3, 4, guess_rule="consistent" if seed % 5 == 0 else "any")
+    return Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra)))

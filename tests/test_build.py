@@ -108,9 +108,16 @@ def test_an_unproven_tree_is_shown_with_its_bound(build):
     assert not summary["optimal"]
 
 
-def test_the_easy_list_fits_in_nine(build):
-    summary = build("jotto", "--minimize", "worst", "--stop-at", 9, "--time", 600)
-    assert (summary["worst"], summary["worst_bound"]) == (9, 8)
+def test_the_easy_list_needs_nine():
+    tree = treebuild.build_tree(treebuild.load_game("jotto"), minimize="worst", exact=True)
+    assert (tree.worst, tree.worst_bound, tree.optimal) == (9, 9, True)
+    # That one is proven again with the other shipped trees, which takes a while.
+    assert tree.certificate == treebuild.load_tree("jotto-easy-worst").certificate
+
+
+def test_stop_at_counts_the_worst_case_when_that_is_minimized(build):
+    summary = build("jotto", "--minimize", "worst", "--stop-at", 10, "--time", 600)
+    assert summary["worst_bound"] < summary["worst"] <= 10
 
 
 @pytest.mark.parametrize("name", sorted(GAMES.keys() - {"x-jotto"}))

@@ -6,13 +6,14 @@ import random
 from dataclasses import replace
 
 import pytest
+from plain_solver import anagram_game
 from test_tree_file import plain_tree
 
 from treebuild.errors import VerificationError
 from treebuild.games.load import load_game
 from treebuild.games.rules import WIN
 from treebuild.tree.certificate import check_certificate, explain
-from treebuild.tree.file import save_tree
+from treebuild.tree.file import load_tree, save_tree
 from treebuild.tree.model import Options
 from treebuild.tree.verify import verify_tree
 
@@ -62,6 +63,15 @@ def test_exactly_the_true_depths_pass(seed):
         check_certificate(certified(tree, secrets, depth + 1))
 
 
+@pytest.mark.parametrize("seed", [seed for seed in range(100) if seed % 5])
+def test_exactly_the_true_depths_of_chains_pass(seed):
+    game = anagram_game(seed)
+    tree, depth = plain_tree(game), least_depth(game, game.secrets)
+    assert check_certificate(certified(tree, game.secrets, depth))
+    with pytest.raises(VerificationError, match="certificate is false"):
+        check_certificate(certified(tree, game.secrets, depth + 1))
+
+
 def test_two_sets_of_twelve_anagrams_force_thirteen_guesses():
     full = load_game("jotto", words="full")
     sets = [[w for w in full.secrets if sorted(w) == sorted(key)] for key in ("spare", "stare")]
@@ -93,7 +103,7 @@ def test_verify_separates_what_it_checked_from_what_is_claimed(tree, tmp_path, r
 def test_the_work_limit_stops_the_search_itself():
     game = load_game("mastermind", pegs=3, colors=4)
     tree = certified(plain_tree(game), game.secrets, 4)
-    replies_alone = 3 * 64 * 64
+    replies_alone = 3 * 64 * (64 + 64)
     assert not check_certificate(tree, replies_alone + 100)
     assert check_certificate(tree)
 
@@ -141,3 +151,9 @@ def test_explanations(tree):
         "  pare pear reap",
         "  opts",
     ]
+
+
+def test_a_long_certificate_is_not_listed_in_full():
+    lines = explain(load_tree("jotto-easy-worst")).splitlines()
+    assert "115 sets of three anagrams force a ninth guess" in lines[0]
+    assert len(lines) < 20 and lines[-1] == "  and 449 more secrets"

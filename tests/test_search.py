@@ -7,7 +7,7 @@ import os
 from dataclasses import replace
 
 import pytest
-from plain_solver import least_total, least_worst, loosest_depth, random_case
+from plain_solver import anagram_game, least_total, least_worst, loosest_depth, random_case
 
 from treebuild.build.board import Board
 from treebuild.build.builder import Builder
@@ -88,6 +88,13 @@ def test_the_optimum_survives_tiny_units_a_tiny_memo_and_threads(seed):
     game, options = random_case(seed)
     check(game, options, budget=[1, 100, 1000][seed % 3], threads=1 + seed % 2, exact=True)
     check(game, options, budget=300, threads=3, memo=256)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_cores_keep_the_least_worst_case(seed):
+    game = anagram_game(seed)
+    for pruning, budget in itertools.product([EVERY_RULE, ~Pruning.CORES], [10, 10**7]):
+        check(game, Options("worst"), pruning, budget=budget, exact=True)
 
 
 @pytest.mark.parametrize("guess_rule", ["any", "consistent"])

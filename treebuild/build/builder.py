@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from treebuild.build.campaign import Campaign
+from treebuild.build.certifying import certificate
 from treebuild.build.clock import Clock
 from treebuild.build.dispatch import Dispatcher
-from treebuild.build.finish import certificate, raise_worst_bound, shallowest
+from treebuild.build.finish import raise_worst_bound, shallowest
 from treebuild.build.progress import Progress
 from treebuild.build.workers import Workers
 from treebuild.errors import ImpossibleError, OutOfTimeError
@@ -58,7 +59,8 @@ class Builder:
         root = board.to_root(plans)
         bounds = campaign.total_bound, campaign.worst_bound
         tree = Tree(task.game, task.options, root, measure(task.game, root), *bounds)
-        if campaign.for_worst and (core := certificate(board, tree.worst_bound)):
+        patient = not self._clock.interrupted
+        if campaign.for_worst and (core := certificate(board, tree.worst_bound, patient)):
             return replace(tree, certificate=core, certified_depth=tree.worst_bound)
         return tree
 

@@ -1,20 +1,10 @@
-"""The cheap last steps of a build: a shallower tree, a better bound on the worst, a certificate."""
+"""The cheap last steps of a build: a shallower tree, and a better bound on the worst."""
 
-import numpy as np
-
-from treebuild.build.board import Board
 from treebuild.build.campaign import Campaign
 from treebuild.build.dispatch import Dispatcher
-from treebuild.build.questions import core_branch, hardest_first
 from treebuild.build.workers import Threads
 from treebuild.search.problem import Indices
-from treebuild.search.records import IMPOSSIBLE
 from treebuild.search.ties import Flattener
-from treebuild.search.units import Unit
-
-# `verify` proves a certificate again in plain Python, which only small ones allow.
-_MOST_CERTIFIED = 80
-_CERTIFICATE_BUDGET = 3_000_000
 
 
 def shallowest(campaign: Campaign, plans: list[Indices], budget: int) -> list[Indices]:
@@ -44,24 +34,3 @@ def raise_worst_bound(campaign: Campaign, worst: int, budget: int) -> None:
         else:
             dispatcher.step()
     workers.close()
-
-
-def certificate(board: Board, depth: int) -> tuple[str, ...]:
-    """A few secrets that on their own need `depth` guesses, or none if the hardest few do not."""
-    if board.task.game.rules.guess_rule != "any" or board.task.made or board.first or depth < 2:
-        return ()
-    place, classes = board.capped(board.places[0], depth - 1), board.encoding.classes
-    needs = board.encoding.problem.needs
-
-    def suffices(secrets: Indices) -> bool:
-        core = core_branch(board, place, secrets).place
-        return board.engine.run(Unit(core, True, budget=_CERTIFICATE_BUDGET)).bounds == [IMPOSSIBLE]
-
-    hardest = hardest_first(board, place)
-    hardest = hardest[np.cumsum(needs[hardest]) <= _MOST_CERTIFIED]
-    if not len(hardest) or not suffices(hardest):
-        return ()
-    for secret in hardest[::-1]:
-        if len(hardest) > 1 and suffices(fewer := hardest[hardest != secret]):
-            hardest = fewer
-    return tuple(sorted(word for row in hardest for word in classes[row][: needs[row]]))

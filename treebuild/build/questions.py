@@ -11,8 +11,6 @@ from treebuild.search.problem import Indices, Place
 from treebuild.search.records import CONSISTENT, IMPOSSIBLE, Pruning
 from treebuild.search.roots import root
 
-_CORE_GROWTH = 1.2
-
 
 def plans_of(forest: Forest) -> list[Indices] | None:
     plans = [branch.plan.nodes for branch in forest if branch.plan]
@@ -46,7 +44,7 @@ class Question:
         self.forest = board.forest(depth, True)
         self.finding, self.proof = Improvement(self.forest, 0.5), Proof(self.forest, 0.25)
         self._hardest = max(self.forest, key=Branch.hardness).place
-        problem, self._core_size = board.encoding.problem, 2
+        problem, self._core_size = board.encoding.problem, 0
         self._has_cores = (
             Pruning.CORES in board.engine.pruning
             and problem.guess_rule != CONSISTENT
@@ -62,8 +60,13 @@ class Question:
     def refuting(self) -> list[Effort]:
         """The efforts that can show that there is no tree."""
         if self._has_cores and plans_of(self.core) is not None:
-            self.set_core(int(self._core_size * _CORE_GROWTH) + 1)
+            self.set_core(self._next_core_size())
         return [self.proof, *self._core_efforts]
+
+    def _next_core_size(self) -> int:
+        """Every secret of the next lower need: each lower one adds a turn to the search."""
+        needs = self._board.encoding.problem.needs[hardest_first(self._board, self._hardest)]
+        return int((needs >= needs[self._core_size]).sum())
 
     def set_core(self, size: int) -> None:
         """Ask about the `size` hardest secrets, where a core proves anything."""

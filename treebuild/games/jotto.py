@@ -4,7 +4,10 @@ from collections.abc import Callable
 
 
 def _matched(guess: str, secret: str) -> int:
-    return sum(min(guess.count(letter), secret.count(letter)) for letter in set(guess))
+    unpaired = secret
+    for letter in guess:
+        unpaired = unpaired.replace(letter, "", 1)
+    return len(secret) - len(unpaired)
 
 
 def _distinct(guess: str, secret: str) -> int:

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from treebuild.search.problem import Indices, Place, Plan, Problem, Totals, joined, total_of
-from treebuild.search.records import HARDNESS_PER_TURN, IMPOSSIBLE
+from treebuild.search.records import HARDNESS_PER_TURN, IMPOSSIBLE, URGENCY_PER_TURN
 from treebuild.search.units import Part, Report, Unit
 
 _ticks = itertools.count(1)
@@ -69,7 +69,8 @@ class Branch:
             self.parent.branch.touch()
 
     def hardness(self) -> float:
-        return float((HARDNESS_PER_TURN ** self.problem.needs[self.place.secrets]).sum())
+        base = URGENCY_PER_TURN if self.for_depth else HARDNESS_PER_TURN
+        return float((float(base) ** self.problem.needs[self.place.secrets].clip(max=64)).sum())
 
     def open(self, bounds: dict[int, int]) -> None:
         self.guesses = np.array(list(bounds), np.int32)

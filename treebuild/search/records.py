@@ -29,6 +29,9 @@ BEST_TREE, GOOD_TREE, ANY_TREE = range(3)
 FEW_REPLIES = 40
 # Each further turn that a secret needs makes it about this many times as hard to place.
 HARDNESS_PER_TURN = 2.0
+# In choosing which part to try first it counts for more, since a part with such a secret has fewer
+# choices, and so is quicker to refute.
+URGENCY_PER_TURN = 6
 # One guess in this many survives each stage of a race. Many cheap looks beat a few dear ones.
 RACE_RATIO = 6
 # The most rows that a scan copies aside at a time.

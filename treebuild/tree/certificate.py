@@ -7,6 +7,7 @@ from treebuild.text import counted
 from treebuild.tree.exhaustive import WORK_LIMIT, Exhaustive, TooCostlyError
 from treebuild.tree.model import Tree
 
+_MOST_LINES = 16
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 )
@@ -21,10 +22,11 @@ def check_certificate(tree: Tree, work_limit: int = WORK_LIMIT) -> bool:
 
     A certificate whose secrets can be solved sooner than it says is a VerificationError.
     """
-    turns = tree.certified_depth - 1
+    game, turns, starts = tree.game, tree.certified_depth - 1, _starts(tree)
+    forced = [word for start in starts for word in start]
     try:
-        search = Exhaustive(tree.game.rules, tree.certificate, tree.game.guesses, work_limit)
-        solvable = any(_solvable_after(search, start, turns) for start in _starts(tree))
+        search = Exhaustive(game.rules, tree.certificate, game.guesses, forced, work_limit)
+        solvable = any(search.solvable(turns, start) for start in starts)
     except TooCostlyError:
         return False
     if solvable:
@@ -46,13 +48,6 @@ def _starts(tree: Tree) -> list[tuple[str, ...]]:
     return [(), *((guess,) for guess in options.first_from if guess not in listed)]
 
 
-def _solvable_after(search: Exhaustive, start: tuple[str, ...], turns: int) -> bool:
-    positions = [search.everything]
-    for guess in start[:turns]:
-        positions = [part for secrets in positions for part in search.parts(secrets, guess)]
-    return all(search.solvable(secrets, max(turns - len(start), 0)) for secrets in positions)
-
-
 def explain(tree: Tree) -> str:
     """What the tree's certificate says, in words; empty if it has none. Nothing is checked."""
     if not tree.certificate:
@@ -69,6 +64,8 @@ def explain(tree: Tree) -> str:
     verb = "forces" if len(sets) + len(others) == 1 else "force"
     claim = f"{_subject(sets, len(others))} {verb} {_nth_guess(depth)}, whatever is guessed:"
     lines = [" ".join(group) for group in [*sets, others] if group]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"and {len(' '.join(lines[_MOST_LINES:]).split())} more secrets"]
     return "\n  ".join([claim[0].upper() + claim[1:], *lines])
 
 

@@ -7,25 +7,29 @@ is proven that there is none. Secrets are in order of need, the greatest first.
 from treebuild.native.language import entry, inline, kernel
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.columns import BARRED, collect, guess_on, ticket
-from treebuild.search.kernels.frames import as_longs, halted, take
+from treebuild.search.kernels.frames import as_longs, halted, take, uses
 from treebuild.search.kernels.heaps import heapify, pop, sort
 from treebuild.search.kernels.members import try_members
-from treebuild.search.kernels.memo import remember
-from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
+from treebuild.search.kernels.memo import recall, remember
+from treebuild.search.kernels.parts import first_of, is_open, offer, recall_parts, split
 from treebuild.search.kernels.ratings import rate_for_depth
 from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.kernels.views import narrow
 from treebuild.search.records import (
+    CONSISTENT,
     FEW_REPLIES,
-    HARDNESS_PER_TURN,
     IMPOSSIBLE,
     NO_CAP,
     RUNNING,
+    URGENCY_PER_TURN,
     Position,
+    Pruning,
     Search,
 )
+
+_CORES = Pruning.CORES.value
 
 
 @kernel
@@ -42,6 +46,26 @@ def list_fitting(search: Search, position: Position, tickets: Longs) -> int:
 
 
 @entry
+def try_core(search: Search, position: Position) -> None:
+    """Refute `position` by its neediest secrets alone, if they do not fit: they have fewer turns.
+
+    Under consistent guesses the other secrets are needed as guesses, so that would prove nothing.
+    """
+    size, needs = position.size, search.needs
+    while size and needs[position.secrets[size - 1]] == needs[position.secrets[position.size - 1]]:
+        size -= 1
+    if size == 0 or search.guess_rule == CONSISTENT or not uses(search, _CORES):
+        return
+    mark = search.top
+    core = first_of(search, position, size)
+    if is_open(core):
+        recall(search, core)
+    fit(search, core, 0)
+    position.lower = max(position.lower, core.lower)
+    search.top = mark
+
+
+@entry
 def fit(search: Search, position: Position, width: int) -> None:
     """Look for a tree, trying `width` guesses at each position, or all of them if that is 0.
 
@@ -54,6 +78,8 @@ def fit(search: Search, position: Position, width: int) -> None:
         offer(position, search.matrix.own_column[position.secrets[0]], 0)
         return
     try_members(search, position)
+    if is_open(position) and width == 0:
+        try_core(search, position)
     if is_open(position) and position.guess:
         # Mending a tree that nearly fits is far quicker than growing one.
         fit_guess(search, position, position.guess, width)
@@ -80,13 +106,13 @@ def fit(search: Search, position: Position, width: int) -> None:
 
 @inline
 def _hardness(search: Search, part: Position) -> int:
-    total = 0.0
+    total = 0
     for index in range(part.size):
-        hardness = 1.0
-        for _ in range(1, min(search.needs[part.secrets[index]], 16)):
-            hardness *= HARDNESS_PER_TURN
+        hardness = 1
+        for _ in range(1, min(search.needs[part.secrets[index]], 10)):
+            hardness *= URGENCY_PER_TURN
         total += hardness
-    return int(total)
+    return total
 
 
 @entry

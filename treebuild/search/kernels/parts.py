@@ -82,6 +82,17 @@ def appraise(search: Search, position: Position) -> None:
 
 
 @inline
+def first_of(search: Search, position: Position, size: int) -> Position:
+    """A new position on the stack, like `position` but with only its first `size` secrets."""
+    subset: Position = as_positions(take(search, _POSITION_BYTES))
+    subset.secrets, subset.size, subset.hints = position.secrets, size, position.hints
+    subset.turns, subset.depth = position.turns, position.depth
+    subset.fanout, subset.matrix = position.fanout, position.matrix
+    appraise(search, subset)
+    return subset
+
+
+@inline
 def add_hints(search: Search, hints: Longs, before: Longs, guess: int, secret: int) -> None:
     """Hard mode demands from then on whatever `guess` and `secret` have in common."""
     words = search.hint_words
