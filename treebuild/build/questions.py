@@ -8,7 +8,7 @@ from treebuild.build.board import Board
 from treebuild.build.efforts import Effort, Improvement, Proof
 from treebuild.search.frontier import Branch, Forest
 from treebuild.search.problem import Indices, Place
-from treebuild.search.records import CONSISTENT, IMPOSSIBLE, Pruning
+from treebuild.search.records import IMPOSSIBLE, Pruning
 from treebuild.search.roots import root
 
 
@@ -36,7 +36,7 @@ class Question:
     """Is there a tree of `depth`?
 
     A tree for some secrets serves for any of them, so if a core of the hardest has none, there is
-    none. That fails under consistent guesses, where more secrets mean more legal guesses.
+    none. Under consistent guesses, that is asked with every secret as a legal guess.
     """
 
     def __init__(self, board: Board, depth: int) -> None:
@@ -45,11 +45,7 @@ class Question:
         self.finding, self.proof = Improvement(self.forest, 0.5), Proof(self.forest, 0.25)
         self._hardest = max(self.forest, key=Branch.hardness).place
         problem, self._core_size = board.encoding.problem, 0
-        self._has_cores = (
-            Pruning.CORES in board.engine.pruning
-            and problem.guess_rule != CONSISTENT
-            and problem.needs.max() > 1
-        )
+        self._has_cores = Pruning.CORES in board.engine.pruning and problem.needs.max() > 1
         self.core: Forest = []
         self._core_efforts: list[Effort] = []
 

@@ -16,6 +16,7 @@ from treebuild.matrix.classes import Members, find_classes, scoring_form
 from treebuild.matrix.hints import hint_bits
 from treebuild.matrix.scores import score_matrix, winning_form
 from treebuild.matrix.spelled import letter_numbers
+from treebuild.matrix.twins import twin_sets
 from treebuild.native.arrays import aligned
 from treebuild.native.layout import LANES, padded
 from treebuild.native.library import library
@@ -126,6 +127,7 @@ def encode(layout: Layout, max_depth: int | None) -> Encoding:
         guess_rule=_GUESS_RULES[rules.guess_rule],
         hints=hint_bits(words) if rules.guess_rule == "hard" else np.zeros((len(words), 0), "i8"),
         symbols=_symbols(game, words),
+        twin_sets=twin_sets(rules, secrets),
     )
     return Encoding(game, problem, classes, words, unit, offset)
 

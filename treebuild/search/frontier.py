@@ -69,8 +69,17 @@ class Branch:
             self.parent.branch.touch()
 
     def hardness(self) -> float:
-        base = URGENCY_PER_TURN if self.for_depth else HARDNESS_PER_TURN
-        return float((float(base) ** self.problem.needs[self.place.secrets].clip(max=64)).sum())
+        return self._load(HARDNESS_PER_TURN)
+
+    def urgency(self) -> float:
+        """As in the kernel's search for depth: the higher, the sooner a part is tried."""
+        if self.problem.twin_sets.size and self.place.whole:
+            return -len(self.place.secrets)
+        return self._load(URGENCY_PER_TURN)
+
+    def _load(self, per_turn: float) -> float:
+        needs = self.problem.needs[self.place.secrets].clip(max=64)
+        return float((float(per_turn) ** needs).sum())
 
     def open(self, bounds: dict[int, int]) -> None:
         self.guesses = np.array(list(bounds), np.int32)
@@ -155,7 +164,7 @@ class Choice:
             branch = Branch(above.problem, place, above.for_depth, self)
             branch.lower, branch.plan = part.lower, part.plan
             self.parts.append(branch)
-        self.parts.sort(key=Branch.hardness)
+        self.parts.sort(key=Branch.urgency if above.for_depth else Branch.hardness)
         self.touched = next(_ticks)
         self.gather()
 

@@ -37,6 +37,9 @@ class Problem:
     # By [guess, place], where the game stays the same under any order of the places and any
     # renaming of the symbols. Otherwise there are no places.
     symbols: NDArray[np.uint8]
+    # By secret, the sets of twins that it is in: secrets that few guesses tell apart. A row ends
+    # with a 0, or is empty where twins do not matter. No bound takes these sets on trust.
+    twin_sets: Indices
 
     def weights_for(self, growth: int) -> Totals:
         """Where later turns cost more, a secret weighs what the last turn that it needs would."""
@@ -57,9 +60,11 @@ class Problem:
 class Place:
     """A position: the secrets left, the guesses that led there, and the turns left.
 
-    It is `whole` if it has every secret that fits those guesses, as symmetry requires. With a
-    `growth` above 1, each turn costs that many times the one before, so that a low total means a
-    shallow tree; such totals are only ever improved, never proven.
+    It is `whole` if it has every secret that fits those guesses, as symmetry requires. If not, it
+    is a core, and the rule of consistent guesses is lifted: the other secrets would be legal.
+
+    With a `growth` above 1, each turn costs that many times the one before, so that a low total
+    means a shallow tree; such totals are only ever improved, never proven.
     """
 
     secrets: Indices

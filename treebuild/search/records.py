@@ -51,6 +51,7 @@ class Pruning(IntFlag):
     SYMMETRY = auto()
     VIEWS = auto()
     CORES = auto()
+    TWINS = auto()
 
 
 EVERY_RULE = ~Pruning(0)
@@ -109,6 +110,10 @@ class Search(Record):
     guess_rule: int
     hint_words: int
     hints: Longs  # by [guess, word]
+    twin_stride: int  # 0 unless twins matter
+    twin_sets: Ints  # by secret: the sets that it is in, and a 0
+    twin_counts: Ints  # by set, zero between uses
+    twin_lengths: Ints
     places: int  # 0 unless the game is symmetric in places and symbols
     symbol_count: int
     symbols: Bytes  # by [guess, place]

@@ -10,8 +10,10 @@ from treebuild.native.library import Library
 from treebuild.search.memo import Memo
 from treebuild.search.problem import Indices, Place, Plan, Problem
 from treebuild.search.records import (
+    ANY,
     ANY_TREE,
     BEST_TREE,
+    CONSISTENT,
     GOOD_TREE,
     GUESS_BITS,
     IMPOSSIBLE,
@@ -25,7 +27,7 @@ from treebuild.search.units import NO_BUDGET, Part, Report, Unit
 from treebuild.search.workspace import Workspace
 
 _GUESS_MASK = (1 << GUESS_BITS) - 1
-_GOAL_SALT = 1 << 40
+_GOAL_SALT, _LIFTED_SALT = 1 << 40, 1 << 39
 
 
 def width_at(level: int) -> int:
@@ -80,7 +82,9 @@ class Searcher:
         self._for_depth = for_depth
         self._weights = self._space.no_weights if for_depth else self._problem.weights_for(growth)
         search.weights, search.growth = address(self._weights), growth
-        search.goal_salt = _GOAL_SALT * (0 if for_depth else growth)
+        lifted = self._problem.guess_rule == CONSISTENT and not place.whole
+        search.guess_rule = ANY if lifted else self._problem.guess_rule
+        search.goal_salt = _GOAL_SALT * (0 if for_depth else growth) + _LIFTED_SALT * lifted
         search.status = RUNNING
 
     def _enter(self, place: Place, budget: int = NO_BUDGET, recalls: bool = True) -> Any:

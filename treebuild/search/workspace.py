@@ -52,6 +52,7 @@ class Workspace:
         self.plan = np.zeros((2 * count + 1, NODE_FIELDS), np.int32)
         self.tickets = np.zeros(stride + 1, np.int64)
         self.bounds = np.zeros(stride + 1, np.int64)
+        twin_count = problem.twin_sets.max(initial=0) + 1
         ordered = min(places, _MOST_ORDERED)
         orders = [(*o, *range(ordered, places)) for o in itertools.permutations(range(ordered))]
         matrix = self._record(
@@ -74,9 +75,12 @@ class Workspace:
             growth=1,
             needs=problem.needs,
             salts=_random_words(2 * count),
-            guess_rule=problem.guess_rule,
             hint_words=hint_words,
             hints=problem.hints,
+            twin_stride=problem.twin_sets.shape[1],
+            twin_sets=problem.twin_sets,
+            twin_counts=np.zeros(twin_count, np.int32),
+            twin_lengths=np.zeros(twin_count, np.int32),
             symbol_count=int(problem.symbols.max(initial=0)) + 1,
             symbols=problem.symbols,
             order_count=len(orders),

@@ -7,7 +7,7 @@ is proven that there is none. Secrets are in order of need, the greatest first.
 from treebuild.native.language import entry, inline, kernel
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.columns import BARRED, collect, guess_on, ticket
-from treebuild.search.kernels.frames import as_longs, halted, take, uses
+from treebuild.search.kernels.frames import as_longs, halted, has_twins, take, uses
 from treebuild.search.kernels.heaps import heapify, pop, sort
 from treebuild.search.kernels.members import try_members
 from treebuild.search.kernels.memo import recall, remember
@@ -16,6 +16,7 @@ from treebuild.search.kernels.ratings import rate_for_depth
 from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.symmetry import drop_symmetric
+from treebuild.search.kernels.twins import try_twins
 from treebuild.search.kernels.views import narrow
 from treebuild.search.records import (
     CONSISTENT,
@@ -29,7 +30,7 @@ from treebuild.search.records import (
     Search,
 )
 
-_CORES = Pruning.CORES.value
+_CORES, _TWINS = Pruning.CORES.value, Pruning.TWINS.value
 
 
 @kernel
@@ -78,6 +79,8 @@ def fit(search: Search, position: Position, width: int) -> None:
         offer(position, search.matrix.own_column[position.secrets[0]], 0)
         return
     try_members(search, position)
+    if is_open(position) and has_twins(search) and uses(search, _TWINS):
+        try_twins(search, position)
     if is_open(position) and width == 0:
         try_core(search, position)
     if is_open(position) and position.guess:
@@ -105,7 +108,13 @@ def fit(search: Search, position: Position, width: int) -> None:
 
 
 @inline
-def _hardness(search: Search, part: Position) -> int:
+def _urgency(search: Search, part: Position) -> int:
+    """The higher, the sooner a part is tried: it should be likely to fail, and quick to.
+
+    Twins can make the smallest part fail.
+    """
+    if has_twins(search):
+        return search.secret_count - part.size
     total = 0
     for index in range(part.size):
         hardness = 1
@@ -123,11 +132,10 @@ def fit_guess(search: Search, position: Position, guess: int, width: int) -> int
     if outcome == 0:
         outcome = recall_parts(search, position, parts, count)
     if outcome == 0:
-        # The hardest part goes first, since it is the likeliest to fail.
         order, found = as_longs(take(search, 8 * count)), 0
         for index in range(count):
             if is_open(parts + index):
-                order[found] = ticket(_hardness(search, parts + index), index)
+                order[found] = ticket(_urgency(search, parts + index), index)
                 found += 1
         sort(order, found)
         while found and outcome == 0:

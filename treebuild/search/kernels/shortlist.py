@@ -1,6 +1,6 @@
 """The few guesses that a search of limited width tries."""
 
-from treebuild.native.language import entry, inline
+from treebuild.native.language import entry, inline, log2
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.columns import (
     BARRED,
@@ -9,13 +9,14 @@ from treebuild.search.kernels.columns import (
     guess_on,
     ticket,
 )
-from treebuild.search.kernels.frames import as_longs, halted, mix, take
+from treebuild.search.kernels.frames import as_longs, halted, has_twins, mix, take
 from treebuild.search.kernels.heaps import heapify, pop
 from treebuild.search.kernels.members import try_members
 from treebuild.search.kernels.parts import is_open, split
 from treebuild.search.kernels.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
 from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
+from treebuild.search.kernels.twins import twin_load
 from treebuild.search.records import FEW_REPLIES, Position, Search
 
 _MOST_MEAN = 1e4
@@ -70,6 +71,15 @@ def _estimate(search: Search, position: Position, parts: Position, count: int) -
 
 
 @inline
+def _twin_rank(search: Search, parts: Position, count: int) -> int:
+    squares = 1.0
+    for index in range(count):
+        load = twin_load(search, parts + index)
+        squares += load * load
+    return int(log2(squares) * 1e6)
+
+
+@inline
 def _pool(search: Search, position: Position, wanted: int) -> tuple[Longs, int]:
     """A heap of the best columns of the last scan."""
     stride = position.matrix.stride
@@ -101,6 +111,9 @@ def shortlist(
     if search.replies <= FEW_REPLIES and position.size > 1000:
         # Here the rating knows as much as a split would tell.
         looks = wanted
+    by_twins = for_depth and has_twins(search)
+    if by_twins:
+        looks = 32 * wanted + 64
     pool, size = _pool(search, position, 2 * looks + 8)
     shapes, mask = new_set(search, min(size, looks))
     rated = as_longs(take(search, 8 * min(size, looks)))
@@ -112,7 +125,9 @@ def shortlist(
         for index in range(part_count):
             shape += mix((parts + index).key_low)
         if bound < position.upper and is_new(shapes, mask, shape | 1):
-            if not keeps_order:
+            if by_twins:
+                best = ticket(_twin_rank(search, parts, part_count), guess_on(best))
+            elif not keeps_order:
                 best = ticket(
                     int(_estimate(search, position, parts, part_count) * 1e8), guess_on(best)
                 )

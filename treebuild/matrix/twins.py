@@ -1,0 +1,32 @@
+"""Finds the sets of twins: secrets that are alike but for one letter, as `batch` and `catch` are."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treebuild.games.rules import Rules
+from treebuild.matrix.classes import scoring_form
+
+
+def twin_sets(rules: Rules, secrets: Sequence[str]) -> NDArray[np.int32]:
+    """By secret, the numbers of the sets that it is in, from 1 up, and then at least one 0.
+
+    Only consistent guesses make twins hard to tell apart, so otherwise the rows are empty.
+    """
+    if rules.guess_rule != "consistent" or rules.colors:
+        return np.zeros((len(secrets), 0), np.int32)
+    gap = "" if rules.family == "jotto" else " "
+    patterns = [
+        dict.fromkeys(form[:place] + gap + form[place + 1 :] for place in range(len(form)))
+        for form in map(scoring_form(rules), secrets)
+    ]
+    sizes = Counter(pattern for own in patterns for pattern in own)
+    shared = [pattern for pattern, size in sizes.items() if size > 1]
+    number_of = {pattern: number for number, pattern in enumerate(shared, 1)}
+    sets = np.zeros((len(secrets), max(map(len, patterns)) + 1), np.int32)
+    for row, own in zip(sets, patterns, strict=True):
+        numbers = [number_of[pattern] for pattern in own if pattern in number_of]
+        row[: len(numbers)] = numbers
+    return sets
