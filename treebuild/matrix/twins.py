@@ -1,4 +1,4 @@
-"""Finds the sets of twins: secrets that are alike but for one letter, as `batch` and `catch` are."""
+"""Finds the sets of twins: secrets alike but for one letter, as `batch` and `catch` are."""
 
 from collections import Counter
 from collections.abc import Sequence
