@@ -20,6 +20,7 @@ from treebuild.search.records import HARDNESS_PER_TURN, Position, Search
 
 # A secret among n costs about 1 + this * log2(n) guesses.
 COST_PER_BIT = 0.42
+_MOST_RUNS = 6
 
 
 @inline
@@ -29,8 +30,8 @@ def _log2(x: Vector) -> Vector:
 
 
 @inline
-def _x_log_x(count: Vector) -> Vector:
-    size = float_lanes(greater(count, 1))
+def _x_log_x(x: Vector) -> Vector:
+    size = greater(x, 1.0)
     return size * _log2(size)
 
 
@@ -40,27 +41,53 @@ def _as_value(rating: Vector) -> Vector:
 
 
 @inline
-def _expected_bits(search: Search, position: Position, cells: Cells) -> Vector:
-    """The sum over the secrets of log2 of the size of each one's part."""
-    total = float_lanes(0.0)
+def _cut_by_weight(search: Search, position: Position) -> int:
+    """For each run of secrets that weigh much alike: its end and its weight."""
+    weights, secrets, count, index = search.weights, position.secrets, 0, 0
+    while index < position.size:
+        lightest = weights[secrets[index]] // 2 + 1 if count + 1 < _MOST_RUNS else 0
+        weight, first = 0, index
+        while index < position.size and (index == first or weights[secrets[index]] >= lightest):
+            weight += weights[secrets[index]]
+            index += 1
+        search.layers[2 * count], search.layers[2 * count + 1] = index, weight
+        count += 1
+    return count
+
+
+@inline
+def _expected_bits(search: Search, position: Position, cells: Cells, runs: int) -> Vector:
+    """The sum of x log2 x over the parts, where x is a part's weight in average secrets."""
+    total, layers = float_lanes(0.0), search.layers
     for reply in range(1, search.replies + 1, REPLIES_PER_TALLY):
-        a, b, c, d, e = tally_onto(no_counts(), cells, search.starts, 0, position.size, reply)
+        a = b = c = d = e = float_lanes(0.0)
+        first = 0
+        for run in range(runs):
+            last = layers[2 * run]
+            each = (layers[2 * run + 1] + 1e-9) / (position.weight + 1e-9 * runs)
+            each *= position.size / (last - first)
+            counts = tally_onto(no_counts(), cells, search.starts, first, last, reply)
+            a, b = a + float_lanes(counts[0]) * each, b + float_lanes(counts[1]) * each
+            c, d = c + float_lanes(counts[2]) * each, d + float_lanes(counts[3]) * each
+            e += float_lanes(counts[4]) * each
+            first = last
         total += _x_log_x(a) + _x_log_x(b) + _x_log_x(c) + _x_log_x(d) + _x_log_x(e)
     return total
 
 
 @entry
 def rate_for_mean(search: Search, position: Position) -> None:
-    """Value each column by the total that its part sizes suggest. For games of few replies."""
-    unit = max(position.weight // position.size, 1)
-    begin_scan(search, position, (unit + 7) // 8)
-    scale = 3000.0 / position.size
-    win = (unit + 7) // 8 * position.size / max(position.weight, 1) / COST_PER_BIT
+    """Value each column by the total that its parts' weights suggest. For games of few replies."""
+    unit = (max(position.weight // position.size, 1) + 7) // 8
+    begin_scan(search, position, unit)
+    runs, scale = _cut_by_weight(search, position), 3000.0 / position.size
+    per_unit = unit * position.size / max(position.weight, 1)
     for start in range(0, position.matrix.stride, LANES):
         value = illegal(search, position, start)
         if bits(value == 0):
-            won = float_lanes(greater(load(search.bonuses + start), 1) - 1) * win
-            rating = _expected_bits(search, position, position.matrix.cells + start) - won
+            won = float_lanes(greater(load(search.bonuses + start), 1) - 1) * per_unit
+            rating = _expected_bits(search, position, position.matrix.cells + start, runs)
+            rating += _x_log_x(won) - won * (1 / COST_PER_BIT)
             value |= _as_value(rating * scale + 8000.0)
         store(search.values + start, value)
     end_scan(search, position)
