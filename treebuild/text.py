@@ -1,5 +1,10 @@
 """Text on its way to a person."""
 
+from collections.abc import Callable, Sequence
+
+# Takes a line that is meant for stderr.
+Remark = Callable[[str], None]
+
 
 def printable(text: str) -> str:
     """`text` with every control or invisible character written as its escape, such as `\\x1b`."""
@@ -25,3 +30,20 @@ def byte_size(size: int) -> str:
     power = min(max(size.bit_length() - 1, 0) // 10, len(units) - 1)
     amount = size / 1024**power
     return f"{amount:.{4 if amount >= 999.5 else 3}g} {units[power]}"
+
+
+def gap_share(total: float, bound: float) -> str:
+    """The share of `total` that is above `bound`. A gap is never shown as none."""
+    share = (total - bound) / total
+    return f"{share:.2%}" if share >= 0.0001 else "under 0.01%"
+
+
+def table_lines(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+    """`sides` has a `<` for each column of text, and a `>` for each column of figures."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [table_line(row, widths, sides) for row in rows]
+
+
+def table_line(row: Sequence[str], widths: Sequence[int], sides: str) -> str:
+    cells = zip(row, widths, sides, strict=True)
+    return "  ".join(c.ljust(w) if side == "<" else c.rjust(w) for c, w, side in cells).rstrip()

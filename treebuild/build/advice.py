@@ -1,6 +1,6 @@
 """Players, hosts and reviews, joined to the search. The search is loaded only when needed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from treebuild.games.game import Game
 from treebuild.games.rules import History
@@ -9,6 +9,7 @@ from treebuild.play.host import Host, pick_secret
 from treebuild.play.player import Player
 from treebuild.play.review import ReviewedTurn, review_turns
 from treebuild.play.solver import SEARCH_SECONDS, Solver
+from treebuild.text import Remark
 from treebuild.tree.model import Tree
 
 REVIEW_SECONDS = 2.0
@@ -42,7 +43,7 @@ def review_game(
     after: str | History,
     *,
     seconds: float | None = REVIEW_SECONDS,
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> Iterator[ReviewedTurn]:
     """Each turn of the game `after` beside the best guess there, as soon as it is worked out.
 

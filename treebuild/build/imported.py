@@ -1,11 +1,12 @@
 """Taking in a tree that another solver wrote, with treebuild's own bounds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from treebuild.build.settings import checked_options
 from treebuild.errors import InputError
 from treebuild.files import FilePath
 from treebuild.games.game import Game
+from treebuild.text import Remark
 from treebuild.tree.importing import read_root
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.verify import verify_tree
@@ -18,7 +19,7 @@ def import_tree(
     minimize: Objective = "mean",
     max_depth: int | None = None,
     opening: str | Sequence[str] = (),
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> Tree:
     """The tree in a `paths` or `selby` file, or on standard input for `-`.
 
@@ -34,9 +35,7 @@ def import_tree(
     return tree
 
 
-def _bounds(
-    game: Game, options: Options, worst: int, remark: Callable[[str], None] | None
-) -> tuple[int, int]:
+def _bounds(game: Game, options: Options, worst: int, remark: Remark | None) -> tuple[int, int]:
     from treebuild.build.bounds import quick_bounds  # late, so a bad file is refused at once
 
     try:

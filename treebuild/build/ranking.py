@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +20,7 @@ from treebuild.matrix.scores import score_matrix
 from treebuild.play.legality import guess_rule_objection
 from treebuild.play.slips import possible_secrets
 from treebuild.play.solver import weighed
+from treebuild.text import Remark
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def rank_guesses(
     top: int = 10,
     guess: str | None = None,
     seconds: float | None = RANKING_SECONDS,
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> list[RankedGuess]:
     """The `top` legal guesses at the position `after`, best first, or only `guess`.
 

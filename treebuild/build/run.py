@@ -13,12 +13,13 @@ from treebuild.build.campaign import Campaign
 from treebuild.build.clock import Clock
 from treebuild.build.progress import Interrupted, Progress
 from treebuild.build.resources import every_core, parse_size, refuse_if_hopeless
-from treebuild.build.settings import Remark, Words, check_threads, checked_options, checked_seconds
+from treebuild.build.settings import Words, check_threads, checked_options, checked_seconds
 from treebuild.build.task import Task
 from treebuild.build.workers import ClusterError, Relay, Threads, Workers
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, shown
 from treebuild.games.game import Game
+from treebuild.text import Remark
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.replay import check_claims
 

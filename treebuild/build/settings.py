@@ -1,16 +1,15 @@
 """Checks what a caller asks of a build."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import get_args
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.spelling import checked_guess
-from treebuild.text import quoted
+from treebuild.text import Remark, quoted
 from treebuild.tree.model import Objective, Options
 
-Remark = Callable[[str], None]
 Words = str | Iterable[str]
 
 DEFAULT_SECONDS = 30.0

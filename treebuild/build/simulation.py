@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -11,6 +11,7 @@ from treebuild.build.measures import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.spelling import checked_guess
+from treebuild.text import Remark
 from treebuild.tree.model import Node, Options, Tree, games_played
 
 DEFAULT_GAMES = 1000
@@ -40,7 +41,7 @@ def simulate(
     games: int | None = DEFAULT_GAMES,
     seed: int = 0,
     opening: str | Sequence[str] = (),
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> Simulation:
     """Play `games` games against secrets drawn by weight, or every secret once if that is None.
 

@@ -15,7 +15,7 @@ from treebuild.games.game import Game
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.rules import GuessRule
 from treebuild.games.spelling import lengths_text
-from treebuild.text import counted, printable
+from treebuild.text import counted, gap_share, printable
 from treebuild.tree.model import Options, Tree
 
 Command = Callable[..., Any]
@@ -108,7 +108,7 @@ def describe(tree: Tree) -> str:
     figure = "worst case" if tree.options.minimize == "worst" else "mean"
     total_bound = f"bound {game.unscaled(tree.total_bound):,}"
     if tree.total_bound < tree.figures.total:
-        total_bound += f", gap {_gap(tree)}"
+        total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
     if tree.options.minimize == "worst":
         total_bound += ", at this depth"
     # Rounded down, since a bound that is rounded up is no longer proven.
@@ -125,11 +125,6 @@ def describe(tree: Tree) -> str:
         "Optimal": f"yes, for the {figure}" if tree.optimal else "not proven",
     }
     return "\n".join(f"{label + ':':<13}{value}" for label, value in rows.items())
-
-
-def _gap(tree: Tree) -> str:
-    share = (tree.figures.total - tree.total_bound) / tree.figures.total
-    return f"{share:.2%}" if share >= 0.0001 else "under 0.01%"
 
 
 def _game_phrases(game: Game) -> list[str]:

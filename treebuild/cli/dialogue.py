@@ -85,15 +85,3 @@ def say_words(words: Sequence[str]) -> None:
     width = min(100, shutil.get_terminal_size().columns - 1)
     for line in textwrap.wrap(" ".join(words), max(20, width), break_long_words=False):
         say(line)
-
-
-def aligned(rows: Sequence[Sequence[str]], left: Sequence[int]) -> Iterator[str]:
-    """The lines of a table. The columns numbered in `left` are text, and the rest figures."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield table_line(row, widths, left)
-
-
-def table_line(row: Sequence[str], widths: Sequence[int], left: Sequence[int]) -> str:
-    cells = enumerate(zip(row, widths, strict=True))
-    return "  ".join(c.ljust(w) if n in left else c.rjust(w) for n, (c, w) in cells).rstrip()

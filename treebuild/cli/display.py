@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from treebuild.build.progress import Progress
 from treebuild.cli.common import remark
+from treebuild.text import gap_share
 
 # A build that ends sooner shows nothing, and does not load the display.
 _QUIET_SECONDS = 0.5
@@ -17,8 +18,8 @@ def status_line(now: Progress, for_worst: bool) -> str:
     minutes, seconds = divmod(int(now.seconds), 60)
     if now.total is None:
         return f"{minutes}:{seconds:02}  no tree yet; worst at least {now.worst_bound}"
-    gap = (now.total - now.total_bound) / now.total
-    total = f"total {now.total:,} (bound {now.total_bound:,}, gap {gap:.2%})"
+    gap = gap_share(now.total, now.total_bound) if now.total_bound < now.total else "0"
+    total = f"total {now.total:,} (bound {now.total_bound:,}, gap {gap})"
     worst = f"worst {now.worst} (bound {now.worst_bound})"
     return f"{minutes}:{seconds:02}  " + "; ".join([worst, total] if for_worst else [total, worst])
 

@@ -7,9 +7,10 @@ import click
 
 from treebuild.build.measures import MEASURES, RANKING_SECONDS
 from treebuild.cli.common import game_options, json_option, remark, say, say_json
-from treebuild.cli.dialogue import aligned, time_limit, time_option
+from treebuild.cli.dialogue import time_limit, time_option
 from treebuild.errors import InputError
 from treebuild.games.game import Game
+from treebuild.text import table_lines
 
 if TYPE_CHECKING:
     from treebuild.build.ranking import RankedGuess
@@ -67,7 +68,7 @@ def _say_table(ranking: "list[RankedGuess]", every_part: bool) -> None:
     searched = ["total", "mean", "proven"] if ranking[0].total is not None else []
     headings = ["", "guess", *searched, "entropy", "eliminated", "largest", "parts", "by reply"]
     rows = [headings, *(_row(entry, every_part) for entry in ranking)]
-    say("\n".join(aligned(rows, left=(1, len(headings) - 1))))
+    say("\n".join(table_lines(rows, "><" + ">" * (len(headings) - 3) + "<")))
 
 
 def _row(entry: "RankedGuess", every_part: bool) -> list[str]:

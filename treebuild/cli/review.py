@@ -7,13 +7,14 @@ import click
 
 from treebuild.build.advice import REVIEW_SECONDS, review_game
 from treebuild.cli.common import game_options, json_option, remark, say, say_json
-from treebuild.cli.dialogue import table_line, time_limit, time_option
+from treebuild.cli.dialogue import time_limit, time_option
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.play.review import ReviewedTurn
+from treebuild.text import table_line
 
 _HEADINGS = ("turn", "guess", "reply", "left", "best", "expected", "cost", "")
-_TEXT_COLUMNS = (1, 2, 4, 7)
+_SIDES = "><<><>><"
 
 
 @click.command()
@@ -36,7 +37,7 @@ def say_review(game: Game, turns: Iterable[ReviewedTurn]) -> None:
     """Print each turn as soon as it is worked out."""
     word = max(5, game.rules.max_length)
     widths = (4, word, word if game.rules.family == "wordle" else 5, 6, word, 8, 6, 0)
-    say(table_line(_HEADINGS, widths, _TEXT_COLUMNS))
+    say(table_line(_HEADINGS, widths, _SIDES))
     cost, proven = 0.0, True
     for number, turn in enumerate(turns, 1):
         row = (
@@ -49,7 +50,7 @@ def say_review(game: Game, turns: Iterable[ReviewedTurn]) -> None:
             _figure(turn.cost, turn.proven),
             "; ".join(_notes(game.rules, turn)),
         )
-        say(table_line(row, widths, _TEXT_COLUMNS))
+        say(table_line(row, widths, _SIDES))
         cost, proven = cost + turn.cost, proven and turn.proven
     say(f"In all, these choices cost {_figure(cost, proven)} expected guesses.")
     if not proven:

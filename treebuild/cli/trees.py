@@ -3,6 +3,7 @@
 import click
 
 from treebuild.cli.common import json_option, remark, say, say_json
+from treebuild.text import table_lines
 from treebuild.tree.file import load_tree
 from treebuild.tree.model import Tree
 from treebuild.tree.shipped import shipped_trees
@@ -18,7 +19,8 @@ def command(as_json: bool) -> None:
     if as_json:
         say_json([{"name": name} | tree.summary() for name, tree in trees.items()])
     elif trees:
-        say(_table([_HEADER, *(_row(name, tree) for name, tree in trees.items())]))
+        rows = [_HEADER, *(_row(name, tree) for name, tree in trees.items())]
+        say("\n".join(table_lines(rows, "<>>>>>><<")))
     else:
         remark("This copy of treebuild has no shipped trees. 'treebuild build' makes one.")
 
@@ -35,9 +37,3 @@ def _row(name: str, tree: Tree) -> list[str]:
         tree.options.minimize,
         "proven" if tree.optimal else "not proven",
     ]
-
-
-def _table(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "  ".join(f"{{:{side}{w}}}" for side, w in zip("<>>>>>><<", widths, strict=True))
-    return "\n".join(layout.format(*row).rstrip() for row in rows)

@@ -19,8 +19,7 @@ from treebuild.games.lists.sources import (
 )
 from treebuild.games.lists.weights import DECIMAL_MARKS, scaled, summed_weights
 from treebuild.games.rules import Rules
-from treebuild.games.spelling import Remark
-from treebuild.text import counted, quoted
+from treebuild.text import Remark, counted, quoted
 
 
 def load_game(

@@ -1,14 +1,11 @@
 """What counts as a word, and whether a game's rules can take it."""
 
 import unicodedata
-from collections.abc import Callable
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
-from treebuild.text import counted, quoted
-
-Remark = Callable[[str], None]
+from treebuild.text import Remark, counted, quoted
 
 
 def normalize(text: str) -> str:

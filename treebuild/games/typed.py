@@ -2,13 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules, Turn
 from treebuild.games.spelling import checked_guess
-from treebuild.text import quoted
+from treebuild.text import Remark, quoted
 
 _WINS = {"x", "win", "won"}
 # Orange and blue are the squares of Wordle's high-contrast mode.
@@ -49,9 +48,7 @@ def reply_forms(rules: Rules, guess: str) -> str:
     return f"{form}, or X for a win"
 
 
-def parse_position(
-    game: Game, text: str, remark: Callable[[str], None] | None = None
-) -> list[Turn]:
+def parse_position(game: Game, text: str, remark: Remark | None = None) -> list[Turn]:
     """The turns of a position such as `sport=2 spore=3`, whether or not a secret fits them.
 
     `remark` is told of each guess that the lists lack.
@@ -60,7 +57,7 @@ def parse_position(
 
 
 def checked_position(
-    game: Game, position: str | History, remark: Callable[[str], None] | None = None
+    game: Game, position: str | History, remark: Remark | None = None
 ) -> list[Turn]:
     """`parse_position` for the text of a position, or for its pairs of guess and reply."""
     history: list[Turn] = []

@@ -5,7 +5,7 @@ from typing import Any
 
 from treebuild.games.rules import Rules
 from treebuild.games.spelling import lengths_text
-from treebuild.text import counted
+from treebuild.text import counted, gap_share
 from treebuild.tree.model import Options, Tree
 
 _JOTTO_REPLIES = {
@@ -84,10 +84,7 @@ def proof_text(summary: Mapping[str, Any], options: Options) -> str:
 
 def gap_text(total: float, bound: float) -> str:
     """How far `total` is above its bound."""
-    if total == bound:
-        return "0"
-    share = (total - bound) / total
-    return f"{amount(total - bound)} ({f'{share:.2%}' if share >= 0.0001 else 'under 0.01%'})"
+    return "0" if total == bound else f"{amount(total - bound)} ({gap_share(total, bound)})"
 
 
 def _limits_text(options: Options) -> str:

@@ -1,6 +1,5 @@
 """Writing a tree as a picture or as the explorer page."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from treebuild.errors import InputError
@@ -9,6 +8,7 @@ from treebuild.games.rules import History
 from treebuild.graph.captions import listed
 from treebuild.graph.explorer import explorer_page
 from treebuild.graph.inspection import inspect_tree
+from treebuild.text import Remark
 from treebuild.tree.model import Tree
 
 DEFAULT_ROWS = 32
@@ -24,7 +24,7 @@ def draw_tree(
     after: str | History = (),
     rows: int = DEFAULT_ROWS,
     levels: int = MOST_LEVELS,
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> None:
     """Write `tree` to `path`, whose ending chooses `.svg`, `.png` or the `.html` explorer.
 

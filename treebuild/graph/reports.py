@@ -11,7 +11,7 @@ from treebuild.graph.captions import amount, gap_text, listed, proof_text
 from treebuild.graph.comparison import Comparison
 from treebuild.graph.digraph import Graph, Step
 from treebuild.graph.inspection import Inspection
-from treebuild.text import counted
+from treebuild.text import counted, table_lines
 from treebuild.tree.model import Tree
 
 _BAR_WIDTH = 40
@@ -173,9 +173,5 @@ def _others(count: int) -> list[str]:
     return [f"  and {count:,} more"] if count > 0 else []
 
 
-def _table(rows: list[list[str]], alignments: str) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "".join(
-        f"  {{:{side}{width}}}" for side, width in zip(alignments, widths, strict=True)
-    )
-    return [layout.format(*row).rstrip() for row in rows]
+def _table(rows: list[list[str]], sides: str) -> list[str]:
+    return [f"  {line}" for line in table_lines(rows, sides)]

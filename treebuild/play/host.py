@@ -1,7 +1,6 @@
 """The scoring side of a game: it hides a secret and replies to a person's guesses."""
 
 import random
-from collections.abc import Callable
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
@@ -11,6 +10,7 @@ from treebuild.games.typed import is_won
 from treebuild.play.legality import guess_rule_objection
 from treebuild.play.player import Advice
 from treebuild.play.solver import SEARCH_SECONDS, Planner, SolverFactory, weighed
+from treebuild.text import Remark
 from treebuild.tree.model import Tree, games_played
 
 
@@ -57,7 +57,7 @@ class Host:
     def won(self) -> bool:
         return is_won(self._history)
 
-    def guess(self, text: str, remark: Callable[[str], None] | None = None) -> str:
+    def guess(self, text: str, remark: Remark | None = None) -> str:
         """The reply to a guess. One that breaks the rules raises InputError and costs no turn."""
         self._require_unfinished()
         guess = checked_word(self.game.rules, text)

@@ -1,6 +1,6 @@
 """What each guess of a played game cost against the best one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from treebuild.errors import InputError
@@ -10,6 +10,7 @@ from treebuild.games.typed import is_won
 from treebuild.play.dictionary import with_secrets
 from treebuild.play.slips import possible_secrets
 from treebuild.play.solver import Plan, Planner, SolverFactory
+from treebuild.text import Remark
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def review_turns(
     history: History,
     new_solver: SolverFactory,
     seconds: float | None,
-    remark: Callable[[str], None] | None = None,
+    remark: Remark | None = None,
 ) -> Iterator[ReviewedTurn]:
     """Review each turn in order, searching each position at most twice for `seconds`.
 

@@ -8,8 +8,8 @@ from treebuild.build.campaign import Campaign
 from treebuild.build.checkpoint.capture import Recorder
 from treebuild.build.checkpoint.file import CheckpointFile
 from treebuild.build.clock import Clock
-from treebuild.build.settings import Remark
 from treebuild.errors import InputError
+from treebuild.text import Remark
 from treebuild.tree.model import Node
 
 LEAST_SECONDS, MOST_SECONDS = 1.0, 20.0

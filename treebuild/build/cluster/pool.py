@@ -20,11 +20,10 @@ from distributed import KilledWorker
 from treebuild.build.board import Board
 from treebuild.build.cluster import remote
 from treebuild.build.cluster.connection import check_worker, on_loop, reason
-from treebuild.build.settings import Remark
 from treebuild.build.workers import ClusterError
 from treebuild.errors import TreebuildError
 from treebuild.search.units import Report, Unit
-from treebuild.text import printable
+from treebuild.text import Remark, printable
 
 BUDGET = 400_000_000
 # One runs while the next is on its way, which hides the time that a hand-over takes.
