@@ -201,3 +201,14 @@ def test_ctrl_c_saves_the_best_tree(tmp_path):
         stdout, stderr = job.communicate(timeout=60)
     assert job.returncode == 130 and "Traceback" not in stderr and "not proven" in stdout
     assert not treebuild.verify_tree(treebuild.load_tree(output)).tree.optimal
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdin")
+@pytest.mark.parametrize("option", ["--words", "--guesses", "--first-from"])
+def test_a_list_on_redirected_stdin_is_never_overwritten(tmp_path, option):
+    words = tmp_path / "words.txt"
+    words.write_text("crane\npearl\n")
+    command = [sys.executable, "-m", "treebuild", "build", "jotto", option, "-", "-o", words]
+    with words.open() as stdin:
+        done = subprocess.run([*command, "--time", "0"], stdin=stdin, capture_output=True)
+    assert (done.returncode, words.read_text()) == (2, "crane\npearl\n")

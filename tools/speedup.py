@@ -25,7 +25,7 @@ from treebuild.build.cluster.pool import BUDGET, UNITS_PER_THREAD, Cluster
 from treebuild.build.dispatch import Dispatcher
 from treebuild.build.resources import parse_size
 from treebuild.build.task import Task
-from treebuild.cli.common import game_options
+from treebuild.cli.options import game_options
 from treebuild.games.game import Game
 from treebuild.search.engine import Engine
 from treebuild.search.units import Report, Unit

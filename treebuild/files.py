@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ from treebuild.errors import InputError
 from treebuild.text import byte_size, printable
 
 FilePath = str | os.PathLike[str]
+
+STDIN = "-"
 
 
 def shown(path: FilePath) -> str:
@@ -31,10 +34,30 @@ def read_limited(path: FilePath, limit: int) -> bytes:
     return data
 
 
+def input_name(source: FilePath) -> str:
+    """What messages call a file, or standard input."""
+    return "Standard input" if source == STDIN else shown(source)
+
+
+def read_input(source: FilePath, limit: int) -> bytes:
+    """`read_limited`, where `-` is standard input."""
+    if source != STDIN:
+        return read_limited(source, limit)
+    if sys.stdin is None:
+        raise InputError("Standard input is closed, so '-' names nothing to read.")
+    data = sys.stdin.buffer.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"Standard input is larger than the limit of {byte_size(limit)}.")
+    return data
+
+
 def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
-    """Refuse a path that `write_atomically` could not write, or that is one of `inputs`."""
+    """Refuse a path that `write_atomically` could not write, or that is one of `inputs`.
+
+    Among those, `-` is the file that standard input may be redirected from.
+    """
     for source in inputs:
-        if _same_file(path, source):
+        if _same_file(path, "/dev/stdin" if source == STDIN else source):
             raise InputError(f"{shown(path)} is an input of this command. Write to another file.")
     try:
         if not _is_stream(path):

@@ -1,43 +1,28 @@
 """`treebuild build`."""
 
 import os
-from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from treebuild.build.measures import MEASURES
 from treebuild.build.progress import Interrupted, Progress
-from treebuild.cli.common import (
-    describe,
-    game_options,
-    input_files,
-    json_option,
-    remark,
-    say,
-    say_json,
-)
 from treebuild.cli.display import display
+from treebuild.cli.options import game_options, json_option, list_files, tree_options
+from treebuild.cli.output import remark, say, say_json
+from treebuild.cli.summary import describe
 from treebuild.errors import InputError
 from treebuild.files import FilePath, check_writable, shown
 from treebuild.games.game import Game
 from treebuild.games.load import read_guesses
-from treebuild.tree.file import load_tree, save_tree
-from treebuild.tree.model import Objective, Tree
+from treebuild.tree.file import load_tree, save_tree, tree_path
+from treebuild.tree.model import Tree
 
 
 @click.command()
 @game_options
 @click.option("-o", "--output", metavar="FILE", help="The tree file.  [default: GAME.msgpack]")
-@click.option(
-    "--minimize",
-    type=click.Choice(get_args(Objective)),
-    default="mean",
-    show_default=True,
-    help="The number of guesses to make least.",
-)
-@click.option("--max-depth", type=int, metavar="N", help="No game may take more guesses.")
-@click.option("--opening", default="", metavar="GUESSES", help="These guesses always come first.")
+@tree_options
 @click.option("--first-from", metavar="FILE", help="The first guess is one of this list.")
 @click.option("--time", type=float, metavar="SECONDS", help="The time limit.  [default: 30]")
 @click.option("--exact", is_flag=True, help="No time limit: stop at the proof.")
@@ -65,7 +50,8 @@ def command(
     from treebuild.build.workers import ClusterError
 
     output = f"{game.name}.msgpack" if output is None else output
-    _check_outputs(output, settings["checkpoint"], _inputs(first_from, source))
+    inputs = [*list_files(first_from), *([tree_path(source)] if source else [])]
+    _check_outputs(output, settings["checkpoint"], inputs)
     if first_from is not None:
         settings["first_from"] = read_guesses(first_from, game, remark)
     if source is not None:
@@ -99,13 +85,6 @@ def _check_outputs(output: str, checkpoint: str | None, inputs: list[FilePath]) 
     same_name = os.path.realpath(output) == os.path.realpath(checkpoint)
     if same_name or (both_exist and os.path.samefile(output, checkpoint)):
         raise InputError(f"The tree and the checkpoint cannot both be {shown(checkpoint)}.")
-
-
-def _inputs(first_from: str | None, source: str | None) -> list[FilePath]:
-    from treebuild.tree.file import tree_path
-
-    first = [] if first_from in (None, "easy", "full") else [Path(first_from or "")]
-    return [*input_files(), *first, *([tree_path(source)] if source else [])]
 
 
 def _deliver(tree: Tree, output: str, as_json: bool, nodes: int) -> None:

@@ -2,7 +2,8 @@
 
 import click
 
-from treebuild.cli.common import json_option, say, say_json
+from treebuild.cli.options import json_option
+from treebuild.cli.output import say, say_json
 from treebuild.files import shown
 from treebuild.graph.comparison import compare_trees
 from treebuild.graph.reports import comparison_lines

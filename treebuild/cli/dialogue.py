@@ -10,7 +10,8 @@ from contextlib import suppress
 
 import click
 
-from treebuild.cli.common import Command, say
+from treebuild.cli.options import Command
+from treebuild.cli.output import say
 from treebuild.errors import InputError
 from treebuild.text import counted, quoted
 

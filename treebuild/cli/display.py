@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from treebuild.build.progress import Progress
-from treebuild.cli.common import remark
+from treebuild.cli.output import remark
 from treebuild.text import gap_share
 
 # A build that ends sooner shows nothing, and does not load the display.

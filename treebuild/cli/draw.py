@@ -2,7 +2,7 @@
 
 import click
 
-from treebuild.cli.common import remark
+from treebuild.cli.output import remark
 from treebuild.files import check_writable, shown
 from treebuild.graph.drawing import DEFAULT_ROWS, MOST_LEVELS, MOST_ROWS, draw_tree
 from treebuild.tree.file import load_tree, tree_path

@@ -1,14 +1,14 @@
 """`treebuild host`: hide a secret and score a person's guesses."""
 
-from pathlib import Path
-
 import click
 
 from treebuild.build.advice import REVIEW_SECONDS, new_host, review_game
-from treebuild.cli.common import game_options, input_files, remark, say
 from treebuild.cli.dialogue import is_interactive, say_words, secrets_left, time_option, typed_lines
+from treebuild.cli.options import game_options, list_files
+from treebuild.cli.output import remark, say
 from treebuild.cli.review import say_review
 from treebuild.errors import InputError
+from treebuild.files import STDIN
 from treebuild.games.game import Game
 from treebuild.play.host import Host
 from treebuild.text import counted
@@ -42,7 +42,7 @@ def command(
     """Hide a secret and score your guesses, a line each."""
     if secret is not None and (seed is not None or hardest is not None):
         raise InputError("--secret leaves nothing to pick, so it cannot take --seed or --hardest.")
-    if Path("/dev/stdin") in input_files():
+    if STDIN in list_files():
         raise InputError("The guesses come from standard input, so a word list cannot.")
     tree = None if hardest is None else load_tree(hardest)
     host = new_host(game, secret, seed=seed, hardest=tree, seconds=seconds)

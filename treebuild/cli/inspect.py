@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
-from treebuild.cli.common import describe, json_option, say, say_json
+from treebuild.cli.options import json_option
+from treebuild.cli.output import say, say_json
+from treebuild.cli.summary import describe
 from treebuild.graph import reports
 from treebuild.graph.inspection import Inspection, inspect_tree
 from treebuild.tree.certificate import explain

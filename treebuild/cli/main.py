@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from treebuild import __version__
-from treebuild.cli.common import remark
+from treebuild.cli.output import remark
 from treebuild.errors import TreebuildError
 
 # Listed here so that `--help` need not import every command.

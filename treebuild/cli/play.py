@@ -5,8 +5,9 @@ from collections.abc import Callable
 import click
 
 from treebuild.build.advice import new_player
-from treebuild.cli.common import json_option, remark, say, say_json
 from treebuild.cli.dialogue import is_interactive, say_words, secrets_left, time_option, typed_lines
+from treebuild.cli.options import json_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.rules import Turn
 from treebuild.games.typed import format_position, parse_position, parse_reply, reply_forms

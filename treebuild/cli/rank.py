@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treebuild.build.measures import MEASURES, RANKING_SECONDS
-from treebuild.cli.common import game_options, json_option, remark, say, say_json
 from treebuild.cli.dialogue import time_limit, time_option
+from treebuild.cli.options import game_options, json_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.text import table_lines

@@ -6,8 +6,9 @@ from dataclasses import asdict
 import click
 
 from treebuild.build.advice import REVIEW_SECONDS, review_game
-from treebuild.cli.common import game_options, json_option, remark, say, say_json
 from treebuild.cli.dialogue import time_limit, time_option
+from treebuild.cli.options import game_options, json_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.play.review import ReviewedTurn

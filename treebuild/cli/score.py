@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from treebuild.cli.common import RULE_OPTIONS, json_option, say, say_json, unloaded_game_options
+from treebuild.cli.options import RULE_OPTIONS, json_option, unloaded_game_options
+from treebuild.cli.output import say, say_json
 from treebuild.games.score import score
 
 

@@ -6,7 +6,8 @@ import click
 
 from treebuild.build.measures import MEASURES
 from treebuild.build.simulation import DEFAULT_GAMES, Simulation, simulate
-from treebuild.cli.common import game_options, json_option, remark, say, say_json
+from treebuild.cli.options import game_options, json_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.text import counted

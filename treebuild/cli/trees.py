@@ -2,7 +2,8 @@
 
 import click
 
-from treebuild.cli.common import json_option, remark, say, say_json
+from treebuild.cli.options import json_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.text import table_lines
 from treebuild.tree.file import load_tree
 from treebuild.tree.model import Tree

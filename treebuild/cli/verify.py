@@ -2,7 +2,9 @@
 
 import click
 
-from treebuild.cli.common import describe, json_option, say, say_json
+from treebuild.cli.options import json_option
+from treebuild.cli.output import say, say_json
+from treebuild.cli.summary import describe
 from treebuild.tree.exhaustive import WORK_LIMIT
 from treebuild.tree.file import load_tree
 from treebuild.tree.verify import verify_tree

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from treebuild.errors import InputError
+from treebuild.files import STDIN
 from treebuild.games.catalog import MAX_LENGTH, Length, checked_rules, rules_of
 from treebuild.games.codes import all_codes
 from treebuild.games.game import Game
 from treebuild.games.lists.entries import Entries, Reading
 from treebuild.games.lists.selection import Selection
 from treebuild.games.lists.sources import (
-    STDIN,
     WordList,
     bundled_words,
     is_bundled,

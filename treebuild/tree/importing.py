@@ -1,41 +1,31 @@
 """Turning a `paths` or `selby` text into a tree, with each fault traced to its line."""
 
 import codecs
-import sys
 
 from treebuild.errors import InputError, VerificationError
-from treebuild.files import FilePath, read_limited, shown
+from treebuild.files import FilePath, input_name, read_input
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.spelling import checked_word
-from treebuild.text import byte_size, counted, quoted
+from treebuild.text import counted, quoted
 from treebuild.tree.importing_lines import Line, LineError, read_lines
 from treebuild.tree.model import Node, Options
 from treebuild.tree.schema import MAX_DEPTH
 
 MAX_BYTES = 64 * 2**20
-STDIN = "-"
 
 _MISSING_NAMED = 20
 
 
 def read_root(game: Game, source: FilePath, options: Options) -> Node:
     """The tree in a text file, or on standard input for `-`. See `parse_root`."""
-    name = "Standard input" if source == STDIN else shown(source)
-    data = _read_stdin() if source == STDIN else read_limited(source, MAX_BYTES)
+    name, data = input_name(source), read_input(source, MAX_BYTES)
     try:
         return parse_root(game, _decode(data), options)
     except VerificationError as error:
         raise VerificationError(f"{name}: {error}") from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-
-
-def _read_stdin() -> bytes:
-    data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
-    if len(data) > MAX_BYTES:
-        raise InputError(f"Standard input is larger than the limit of {byte_size(MAX_BYTES)}.")
-    return data
 
 
 def _decode(data: bytes) -> str:

@@ -6,13 +6,12 @@ import io
 import itertools
 import os
 import re
-import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from treebuild.errors import InputError
-from treebuild.files import FilePath, read_limited, shown
+from treebuild.files import FilePath, input_name, read_input
 from treebuild.games.lists.entries import MAX_ENTRIES, Entries, Reading, check_count
 from treebuild.games.lists.headings import is_word_heading
 from treebuild.text import byte_size, quoted
@@ -20,7 +19,6 @@ from treebuild.text import byte_size, quoted
 WordList = FilePath | Iterable[str] | Mapping[str, object]
 
 BUNDLED = ("easy", "full")
-STDIN = "-"
 MAX_BYTES = 64 * 2**20
 
 _BYTE_ORDER_MARKS = {
@@ -43,7 +41,7 @@ def name_of(source: WordList) -> str:
         return "The word list"
     if is_bundled(source):
         return f"The {source} dictionary"
-    return "Standard input" if source == STDIN else shown(source)
+    return input_name(source)
 
 
 def bundled_words(name: str, shortest: int, longest: int) -> list[str]:
@@ -57,7 +55,7 @@ def read_entries(source: WordList, reading: Reading) -> Entries:
     """The entries of any list but a bundled one."""
     data = None
     if isinstance(source, str | os.PathLike):
-        data = _read_stdin() if source == STDIN else read_limited(source, MAX_BYTES)
+        data = read_input(source, MAX_BYTES)
     try:
         if data is None:
             assert isinstance(source, Iterable)
@@ -87,15 +85,6 @@ def _given_entries(given: Iterable[str]) -> Entries:
     check_count(len(words))
     weights = [str(weight) for weight in given.values()] if isinstance(given, Mapping) else []
     return Entries(words, weights, decimal_mark=".")
-
-
-def _read_stdin() -> bytes:
-    if sys.stdin is None:
-        raise InputError("Standard input is closed, so '-' names no list.")
-    data = sys.stdin.buffer.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"Standard input is larger than the limit of {byte_size(MAX_BYTES)}.")
-    return data
 
 
 def _unpack(data: bytes) -> bytes:

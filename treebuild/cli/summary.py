@@ -1,0 +1,58 @@
+"""What a command says of a whole tree."""
+
+from treebuild.games.game import Game
+from treebuild.games.spelling import lengths_text
+from treebuild.text import counted, gap_share
+from treebuild.tree.model import Options, Tree
+
+
+def describe(tree: Tree) -> str:
+    """A tree's game, figures and bounds, for people."""
+    game = tree.game
+    figure = "worst case" if tree.options.minimize == "worst" else "mean"
+    total_bound = f"bound {game.unscaled(tree.total_bound):,}"
+    if tree.total_bound < tree.figures.total:
+        total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
+    if tree.options.minimize == "worst":
+        total_bound += ", at this depth"
+    # Rounded down, since a bound that is rounded up is no longer proven.
+    mean_bound = tree.total_bound * 10**4 // sum(game.weight_of.values()) / 10**4
+    if tree.total_bound == tree.figures.total:
+        mean_bound = tree.mean
+    rows = {
+        "Game": ", ".join([game.name, *_game_phrases(game)]),
+        "Options": ", ".join([f"least {figure}", *_option_phrases(tree.options)]),
+        "First guess": tree.root.guess,
+        "Total": f"{tree.total:,} ({total_bound})",
+        "Mean": f"{tree.mean:.4f} (bound {mean_bound:.4f})",
+        "Worst": f"{tree.worst} (bound {tree.worst_bound})",
+        "Optimal": f"yes, for the {figure}" if tree.optimal else "not proven",
+    }
+    return "\n".join(f"{label + ':':<13}{value}" for label, value in rows.items())
+
+
+def _game_phrases(game: Game) -> list[str]:
+    rules = game.rules
+    secrets = counted(len(game.secrets), "weighted secret" if game.weights else "secret")
+    size = f"{lengths_text(rules)} letters"
+    if rules.colors:
+        size = f"{counted(rules.max_length, 'peg')} and {counted(len(rules.colors), 'colour')}"
+    phrases = {
+        f"{secrets} of {size}": True,
+        counted(len(game.extra_guesses), "extra guess", "extra guesses"): bool(game.extra_guesses),
+        "no repeats": rules.no_repeats,
+        f"{rules.scoring} scoring": rules.scoring != "matched",
+        "an anagram wins": rules.anagram_wins,
+        "consistent guesses": rules.guess_rule == "consistent",
+        "hard mode": rules.guess_rule == "hard",
+    }
+    return [phrase for phrase, applies in phrases.items() if applies]
+
+
+def _option_phrases(options: Options) -> list[str]:
+    phrases = {
+        f"depth at most {options.max_depth}": options.max_depth is not None,
+        f"opening {' '.join(options.opening)}": bool(options.opening),
+        f"first guess from a list of {len(options.first_from):,}": bool(options.first_from),
+    }
+    return [phrase for phrase, applies in phrases.items() if applies]
