@@ -3,7 +3,7 @@
 import operator
 import re
 from dataclasses import asdict
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.games.catalog import checked_rules
@@ -11,12 +11,11 @@ from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.games.spelling import flaw, normalize
 from treebuild.text import quoted
+from treebuild.tree.fields import field_of, items_of
 from treebuild.tree.model import Figures, Node, Objective, Options, Tree
 
 MAX_DEPTH = 255
 
-# Above every sum of weights that a list can give, and still within the range of a float.
-_MAX_INTEGER = 10**250
 _RULE_FIELDS = {
     "family": str,
     "min_length": int,
@@ -27,8 +26,6 @@ _RULE_FIELDS = {
     "no_repeats": bool,
     "colors": str,
 }
-
-T = TypeVar("T")
 
 
 def game_to_data(game: Game) -> dict[str, Any]:
@@ -44,34 +41,40 @@ def game_to_data(game: Game) -> dict[str, Any]:
 
 def game_from_data(data: object) -> Game:
     """The game in `data`, or an InputError."""
-    name = _field(data, "name", str)
+    name = field_of(data, "name", str)
     if not re.fullmatch(r"\w[\w-]{0,63}", name):
         raise InputError(f"{quoted(name)} is not the name of a game.")
-    stated = _field(data, "rules", dict)
-    fields: dict[str, Any] = {key: _field(stated, key, kind) for key, kind in _RULE_FIELDS.items()}
+    stated = field_of(data, "rules", dict)
+    fields: dict[str, Any] = {
+        key: field_of(stated, key, kind) for key, kind in _RULE_FIELDS.items()
+    }
     rules = checked_rules(Rules(**fields))
     secrets, extra = _words(data, "secrets", rules), _words(data, "extra_guesses", rules)
     if not secrets:
         raise InputError("It has no secrets.")
     if not (_ascending(secrets) and _ascending(extra) and set(extra).isdisjoint(secrets)):
         raise InputError("Its word lists are out of order, or repeat a word.")
-    weights, scale = _items(data, "weights", int), _field(data, "weight_scale", int)
+    weights, scale = items_of(data, "weights", int), field_of(data, "weight_scale", int)
     usable = len(weights) == len(secrets) and any(weights) and scale > 0
     if not (usable if weights else scale == 1):
         raise InputError("Its weights do not fit its secrets.")
     return Game(name, rules, secrets, extra, tuple(weights), scale)
 
 
+def options_to_data(options: Options) -> dict[str, Any]:
+    return {
+        "minimize": options.minimize,
+        "max_depth": options.max_depth,
+        "opening": list(options.opening),
+        "first_from": list(options.first_from),
+    }
+
+
 def tree_to_data(tree: Tree) -> dict[str, Any]:
-    options, histogram = tree.options, tree.figures.histogram
+    histogram = tree.figures.histogram
     return {
         "game": game_to_data(tree.game),
-        "options": {
-            "minimize": options.minimize,
-            "max_depth": options.max_depth,
-            "opening": list(options.opening),
-            "first_from": list(options.first_from),
-        },
+        "options": options_to_data(tree.options),
         "nodes": _nodes_to_data(tree.root),
         "total": tree.figures.total,
         "histogram": [histogram.get(turn, 0) for turn in range(1, tree.worst + 1)],
@@ -84,26 +87,26 @@ def tree_to_data(tree: Tree) -> dict[str, Any]:
 
 def tree_from_data(data: object) -> Tree:
     """The tree in `data`, well formed but not yet replayed, and so perhaps false."""
-    game = game_from_data(_field(data, "game", dict))
-    counts = _items(data, "histogram", int)
+    game = game_from_data(field_of(data, "game", dict))
+    counts = items_of(data, "histogram", int)
     histogram = {turn: count for turn, count in enumerate(counts, 1) if count}
     return Tree(
         game,
-        _options_from_data(_field(data, "options", dict), game.rules),
-        _nodes_from_data(_field(data, "nodes", dict)),
-        Figures(_field(data, "total", int), histogram),
-        _field(data, "total_bound", int),
-        _field(data, "worst_bound", int),
+        _options_from_data(field_of(data, "options", dict), game.rules),
+        _nodes_from_data(field_of(data, "nodes", dict)),
+        Figures(field_of(data, "total", int), histogram),
+        field_of(data, "total_bound", int),
+        field_of(data, "worst_bound", int),
         _words(data, "certificate", game.rules),
-        _field(data, "certified_depth", int),
+        field_of(data, "certified_depth", int),
     )
 
 
 def _options_from_data(data: dict[Any, Any], rules: Rules) -> Options:
-    minimize: Any = _field(data, "minimize", str)
+    minimize: Any = field_of(data, "minimize", str)
     if minimize not in get_args(Objective):
         raise InputError(f"It minimizes {quoted(minimize)}, and not the mean or the worst case.")
-    max_depth = None if data.get("max_depth") is None else _field(data, "max_depth", int)
+    max_depth = None if data.get("max_depth") is None else field_of(data, "max_depth", int)
     opening, first_from = _words(data, "opening", rules), _words(data, "first_from", rules)
     return Options(minimize, max_depth, opening, first_from)
 
@@ -122,8 +125,8 @@ def _nodes_to_data(root: Node) -> dict[str, list[Any]]:
 
 
 def _nodes_from_data(data: dict[Any, Any]) -> Node:
-    guesses, replies = _items(data, "guess", str), _items(data, "reply", str)
-    parents = _items(data, "parent", int)
+    guesses, replies = items_of(data, "guess", str), items_of(data, "reply", str)
+    parents = items_of(data, "parent", int)
     if not guesses or not len(guesses) == len(replies) == len(parents):
         raise InputError("Its table of nodes is empty, or has columns of different lengths.")
     if parents[0] or replies[0]:
@@ -151,24 +154,8 @@ def _check_depth(depth: int) -> None:
         raise InputError(f"The tree is deeper than the limit of {MAX_DEPTH} guesses.")
 
 
-def _field(data: object, key: str, kind: type[T]) -> T:
-    value = data.get(key) if isinstance(data, dict) else None
-    if type(value) is not kind or (isinstance(value, int) and not 0 <= value < _MAX_INTEGER):
-        raise InputError(f"Its field '{key}' is missing or holds the wrong kind of value.")
-    return value
-
-
-def _items(data: object, key: str, kind: type[T]) -> list[T]:
-    items = _field(data, key, list)
-    if not set(map(type, items)) <= {kind} or (
-        kind is int and items and not 0 <= min(items) <= max(items) < _MAX_INTEGER
-    ):
-        raise InputError(f"Its field '{key}' holds the wrong kind of value.")
-    return items
-
-
 def _words(data: object, key: str, rules: Rules) -> tuple[str, ...]:
-    words = _items(data, key, str)
+    words = items_of(data, key, str)
     for word in words:
         if reason := flaw(rules, word) or (normalize(word) != word and "is not normalized"):
             raise InputError(f"In its field '{key}', {quoted(word)} {reason}.")

@@ -7,6 +7,7 @@ from typing import Any
 from treebuild.games.game import Game
 from treebuild.text import counted, quoted
 from treebuild.tree.model import Options
+from treebuild.tree.schema import options_to_data
 
 _RULES = {
     "family": "the kind of game",
@@ -18,15 +19,6 @@ _RULES = {
     "no_repeats": "--no-repeats",
     "colors": "the set of colors",
 }
-
-
-def options_to_data(options: Options) -> dict[str, Any]:
-    return {
-        "minimize": options.minimize,
-        "max_depth": options.max_depth,
-        "opening": list(options.opening),
-        "first_from": list(options.first_from),
-    }
 
 
 def differences(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from treebuild.build.campaign import Campaign
-from treebuild.build.checkpoint.differences import differences, options_to_data
+from treebuild.build.checkpoint.differences import differences
 from treebuild.build.checkpoint.restore import restore
 from treebuild.build.checkpoint.state import State, state_from_data, state_to_data, tree_from_text
 from treebuild.errors import InputError, VerificationError
@@ -14,7 +14,7 @@ from treebuild.games.game import Game
 from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.model import Options, Tree, measure
 from treebuild.tree.replay import check_claims
-from treebuild.tree.schema import game_from_data, game_to_data
+from treebuild.tree.schema import game_from_data, game_to_data, options_to_data
 
 FORMAT_VERSION = 1
 MAX_BYTES = 256 << 20

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from treebuild.errors import InputError
+from treebuild.tree.fields import field_of
 from treebuild.tree.model import Node
 from treebuild.tree.schema import MAX_DEPTH
 
@@ -92,46 +93,46 @@ def state_from_data(data: object) -> State:
     return State(
         _optional(data, "tree", str),
         _optional(data, "depth", int),
-        _field(data, "total_bound", int),
-        _field(data, "worst_bound", int),
-        [_search(item) for item in _field(data, "searches", list)],
+        field_of(data, "total_bound", int),
+        field_of(data, "worst_bound", int),
+        [_search(item) for item in field_of(data, "searches", list)],
     )
 
 
 def _search(data: object) -> Search:
     return Search(
-        _field(data, "goal", str),
+        field_of(data, "goal", str),
         _optional(data, "depth", int),
-        _field(data, "core", str),
-        _field(data, "level", int),
-        _field(data, "fruitless", int),
-        [_position(item) for item in _field(data, "positions", list)],
+        field_of(data, "core", str),
+        field_of(data, "level", int),
+        field_of(data, "fruitless", int),
+        [_position(item) for item in field_of(data, "positions", list)],
     )
 
 
 def _position(data: object) -> Position:
     bounds = _optional(data, "bounds", list)
     return Position(
-        _field(data, "path", str),
+        field_of(data, "path", str),
         _optional(data, "bound", int),
-        _field(data, "level", int),
+        field_of(data, "level", int),
         _optional(data, "tree", str),
         None if bounds is None else [_guess_bound(row) for row in bounds],
-        [_attempt(row) for row in _field(data, "attempts", list)],
+        [_attempt(row) for row in field_of(data, "attempts", list)],
     )
 
 
 def _guess_bound(row: object) -> tuple[Bound, str]:
     data = _named(row, ("bound", "guesses"))
-    return _optional(data, "bound", int), _field(data, "guesses", str)
+    return _optional(data, "bound", int), field_of(data, "guesses", str)
 
 
 def _attempt(row: object) -> Attempt:
     data = _named(row, Attempt._fields)
     return Attempt(
-        _field(data, "guess", str),
-        _field(data, "opened", bool),
-        _field(data, "level", int),
+        field_of(data, "guess", str),
+        field_of(data, "opened", bool),
+        field_of(data, "level", int),
         _optional(data, "tree", str),
     )
 
@@ -140,13 +141,8 @@ def _named(row: object, names: tuple[str, ...]) -> dict[str, object]:
     return dict(zip(names, row, strict=False)) if isinstance(row, list) else {}
 
 
-def _field(data: object, key: str, kind: type[T]) -> T:
-    value = data.get(key) if isinstance(data, dict) else None
-    if type(value) is not kind or (isinstance(value, int) and value < 0):
-        raise InputError(f"Its field '{key}' is missing or holds the wrong kind of value.")
-    return value
-
-
 def _optional(data: object, key: str, kind: type[T]) -> T | None:
     """Nil must be explicit: as a bound, it claims that there is no tree."""
-    return None if isinstance(data, dict) and data.get(key, 0) is None else _field(data, key, kind)
+    return (
+        None if isinstance(data, dict) and data.get(key, 0) is None else field_of(data, key, kind)
+    )
