@@ -2,26 +2,27 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
 from treebuild.build.board import Board
-from treebuild.build.bounds import quick_bounds
-from treebuild.build.builder import Builder, impossible
+from treebuild.build.builder import Builder
 from treebuild.build.campaign import Campaign
 from treebuild.build.clock import Clock
 from treebuild.build.progress import Interrupted, Progress
-from treebuild.build.resources import every_core, parse_size, refuse_if_hopeless
-from treebuild.build.settings import Words, check_threads, checked_options, checked_seconds
+from treebuild.build.resources import every_core, parse_size
+from treebuild.build.settings import check_threads, checked_options, checked_seconds
+from treebuild.build.starts import as_start, better
 from treebuild.build.task import Task
+from treebuild.build.unsearched import greedy_tree, opening_alone
 from treebuild.build.workers import ClusterError, Relay, Threads, Workers
-from treebuild.errors import InputError, VerificationError
+from treebuild.errors import InputError
 from treebuild.files import FilePath, shown
 from treebuild.games.game import Game
+from treebuild.games.typed import Words
 from treebuild.text import Remark
-from treebuild.tree.model import Objective, Options, Tree, measure
-from treebuild.tree.replay import check_claims
+from treebuild.tree.model import Objective, Options, Tree
+from treebuild.tree.replay import replayed
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -73,12 +74,12 @@ def build_tree(
                 "A greedy tree is not searched, so --strategy cannot go with --exact, --from, "
                 "--checkpoint or --scheduler."
             )
-        return _checked(_greedy_tree(game, options, strategy, memory))
-    start = start and _as_start(start, game, options)
+        return replayed(greedy_tree(game, options, strategy, memory))
+    start = start and as_start(start, game, options)
     file = None if checkpoint is None else _checkpoint_file(checkpoint, game, options)
     task = Task(game, options)
     if not task.groups:
-        return _checked(_opening_alone(task))
+        return replayed(opening_alone(task))
 
     def is_enough(now: Progress) -> bool:
         if progress:
@@ -116,7 +117,7 @@ def _search(
         return is_enough(builder.progress())
 
     def best() -> Tree:
-        return _checked(reduce(_better, starts, builder.tree()))
+        return replayed(reduce(better, starts, builder.tree()))
 
     tree = None
     try:
@@ -168,50 +169,3 @@ def _workers(
     # holds even if there are none.
     cluster = Cluster(client, campaign.board, memory, remark)
     return Relay(local, cluster, lambda: campaign.has_had_a_try)
-
-
-def _checked(tree: Tree) -> Tree:
-    check_claims(tree, tree.game.split)
-    return tree
-
-
-def _opening_alone(task: Task) -> Tree:
-    cap, root = task.options.max_depth, task.assemble([])
-    if cap is not None and task.opening_depth > cap:
-        raise impossible(cap)
-    figures = measure(task.game, root)
-    return Tree(task.game, task.options, root, figures, figures.total, figures.worst)
-
-
-def _greedy_tree(game: Game, options: Options, strategy: str, memory: int | None) -> Tree:
-    from treebuild.build.greedy import greedy_root
-
-    refuse_if_hopeless(game, list(game.secrets), 1, memory)
-    root = greedy_root(game, options, strategy)
-    figures = measure(game, root)
-    if options.max_depth is not None and figures.worst > options.max_depth:
-        raise InputError(
-            f"The greedy tree needs {figures.worst} guesses, more than the depth limit of "
-            f"{options.max_depth}. Leave out --strategy to search for one that fits."
-        )
-    return Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst, memory))
-
-
-def _as_start(start: Tree, game: Game, options: Options) -> Tree:
-    """`start` under these options, without its bounds: they are claims, not proofs."""
-    if (start.game.rules, start.game.secrets) != (game.rules, game.secrets):
-        raise InputError("The tree to start from is for other rules or other secrets.")
-    tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)
-    try:
-        return _checked(tree)
-    except VerificationError as error:
-        raise InputError(f"The tree to start from does not fit these options. {error}") from None
-
-
-def _better(tree: Tree, start: Tree) -> Tree:
-    """Only where the weights were rounded can the search take a worse tree for a better."""
-    if start.figures.total >= tree.figures.total:
-        return tree
-    if tree.options.minimize == "worst" and tree.worst < start.worst:
-        return tree
-    return replace(tree, root=start.root, figures=start.figures)

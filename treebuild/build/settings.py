@@ -1,16 +1,13 @@
 """Checks what a caller asks of a build."""
 
 import math
-from collections.abc import Iterable
 from typing import get_args
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_guess
+from treebuild.games.typed import Words, parse_guesses
 from treebuild.text import Remark, quoted
 from treebuild.tree.model import Objective, Options
-
-Words = str | Iterable[str]
 
 DEFAULT_SECONDS = 30.0
 MOST_THREADS = 1024
@@ -28,8 +25,8 @@ def checked_options(
         raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
     if max_depth is not None and not 1 <= max_depth < 1_000_000:
         raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
-    forced = tuple(checked_guess(game, word, remark) for word in _words(opening))
-    first = tuple(sorted({checked_guess(game, word) for word in _words(first_from)}))
+    forced = parse_guesses(game, opening, remark)
+    first = tuple(sorted(set(parse_guesses(game, first_from))))
     if forced and first:
         raise InputError("An opening fixes the first guess, so it cannot go with --first-from.")
     if len(forced) > 100:
@@ -48,7 +45,3 @@ def checked_seconds(time: float | None, exact: bool) -> float:
 def check_threads(threads: int | None) -> None:
     if threads is not None and not 1 <= threads <= MOST_THREADS:
         raise InputError(f"The number of threads must be from 1 to {MOST_THREADS}, not {threads}.")
-
-
-def _words(words: Words) -> Iterable[str]:
-    return words.replace(",", " ").split() if isinstance(words, str) else words

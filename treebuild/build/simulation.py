@@ -10,7 +10,7 @@ from statistics import NormalDist
 from treebuild.build.measures import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_guess
+from treebuild.games.typed import parse_guesses
 from treebuild.text import Remark
 from treebuild.tree.model import Node, Options, Tree, games_played
 
@@ -50,8 +50,7 @@ def simulate(
     """
     if games is not None and games < 2:
         raise InputError("A standard deviation needs at least 2 games.")
-    typed = opening.replace(",", " ").split() if isinstance(opening, str) else opening
-    forced = tuple(checked_guess(game, guess, remark) for guess in typed)
+    forced = parse_guesses(game, opening, remark)
     chance = random.Random(seed)
     secrets: Sequence[str] = game.secrets
     weights = list(game.weight_of.values())

@@ -1,13 +1,16 @@
-"""Replies and positions as people type them."""
+"""Guesses, replies and positions as people type them."""
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules, Turn
 from treebuild.games.spelling import checked_guess
 from treebuild.text import Remark, quoted
+
+Words = str | Iterable[str]
 
 _WINS = {"x", "win", "won"}
 # Orange and blue are the squares of Wordle's high-contrast mode.
@@ -77,6 +80,17 @@ def format_position(history: History) -> str:
 
 def is_won(history: History) -> bool:
     return bool(history) and history[-1].reply == WIN
+
+
+def require_unfinished(history: History) -> None:
+    if is_won(history):
+        raise InputError(f"The game is over: '{history[-1].guess}' won it.")
+
+
+def parse_guesses(game: Game, guesses: Words, remark: Remark | None = None) -> tuple[str, ...]:
+    """Guesses such as `flank trudges`, or a list of them, each checked and normalized."""
+    typed = guesses.replace(",", " ").split() if isinstance(guesses, str) else guesses
+    return tuple(checked_guess(game, guess, remark) for guess in typed)
 
 
 def _typed_turns(text: str) -> list[tuple[str, str]]:

@@ -6,7 +6,7 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.games.spelling import checked_guess, checked_word
-from treebuild.games.typed import is_won
+from treebuild.games.typed import is_won, require_unfinished
 from treebuild.play.legality import guess_rule_objection
 from treebuild.play.player import Advice
 from treebuild.play.solver import SEARCH_SECONDS, Planner, SolverFactory, weighed
@@ -59,7 +59,7 @@ class Host:
 
     def guess(self, text: str, remark: Remark | None = None) -> str:
         """The reply to a guess. One that breaks the rules raises InputError and costs no turn."""
-        self._require_unfinished()
+        require_unfinished(self._history)
         guess = checked_word(self.game.rules, text)
         if objection := guess_rule_objection(self.game.rules, guess, self._history):
             raise InputError(objection)
@@ -70,10 +70,6 @@ class Host:
 
     def hint(self) -> Advice:
         """The best guess found from the replies so far, with no look at the secret."""
-        self._require_unfinished()
+        require_unfinished(self._history)
         plan = self._planner.plan(self.history, self._possible)
         return Advice(plan.root.guess, plan.worst, plan.mean, plan.searched, plan.proven)
-
-    def _require_unfinished(self) -> None:
-        if self.won:
-            raise InputError(f"The game is over: '{self._history[-1].guess}' won it.")

@@ -7,7 +7,7 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import is_won, parse_reply
+from treebuild.games.typed import is_won, parse_reply, require_unfinished
 from treebuild.play.slips import find_slips, no_fit_sentence
 from treebuild.play.solver import SEARCH_SECONDS, Plan, Planner, Solver, SolverFactory, weighed
 from treebuild.tree.model import Node, Options, Tree
@@ -79,7 +79,7 @@ class Player:
 
     def advice(self) -> Advice:
         """What to guess now. Raises InputError if the game is won or no secret fits."""
-        self._require_unfinished()
+        require_unfinished(self._history)
         position = self._positions[-1]
         if not position.secrets:
             raise InputError(no_fit_sentence(find_slips(self._game, self._history)))
@@ -88,7 +88,7 @@ class Player:
 
     def record(self, guess: str, reply: str) -> None:
         """Note a turn as a person would type it. The guess need not be the one advised."""
-        self._require_unfinished()
+        require_unfinished(self._history)
         guess = checked_guess(self._game, guess)
         self._append(Turn(guess, parse_reply(self._game.rules, reply, guess)))
 
@@ -129,10 +129,6 @@ class Player:
             guess = self.advice().guess
             self._append(Turn(guess, self._game.rules.reply(guess, secret)))
         return list(self._history)
-
-    def _require_unfinished(self) -> None:
-        if self.won:
-            raise InputError(f"The game is over: '{self._history[-1].guess}' won it.")
 
     def _append(self, turn: Turn) -> None:
         parts = self._game.split(self._positions[-1].secrets, turn.guess)

@@ -21,6 +21,12 @@ def check_claims(tree: Tree, split: Split) -> None:
     _check_certificate_fits(tree)
 
 
+def replayed(tree: Tree) -> Tree:
+    """`tree`, once it has passed `check_claims` with the game's quick way to split."""
+    check_claims(tree, tree.game.split)
+    return tree
+
+
 class _Replay:
     def __init__(self, tree: Tree, split: Split) -> None:
         self.game, self.options, self.root, self.split = tree.game, tree.options, tree.root, split

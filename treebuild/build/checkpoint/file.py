@@ -13,7 +13,7 @@ from treebuild.files import FilePath, check_writable, read_limited, shown, write
 from treebuild.games.game import Game
 from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.model import Options, Tree, measure
-from treebuild.tree.replay import check_claims
+from treebuild.tree.replay import replayed
 from treebuild.tree.schema import game_from_data, game_to_data, options_to_data
 
 FORMAT_VERSION = 1
@@ -77,9 +77,7 @@ class CheckpointFile:
             figures = measure(game, root)
         except (LookupError, ValueError):
             raise InputError("Its tree does not find every secret.") from None
-        tree = Tree(game, self._options, root, figures, 0, state.worst_bound)
-        check_claims(tree, game.split)
-        return tree
+        return replayed(Tree(game, self._options, root, figures, 0, state.worst_bound))
 
     @contextmanager
     def _blaming_the_file(self) -> Iterator[None]:

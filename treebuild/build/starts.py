@@ -1,0 +1,28 @@
+"""Trees that a build starts from, and may not do worse than."""
+
+from dataclasses import replace
+
+from treebuild.errors import InputError, VerificationError
+from treebuild.games.game import Game
+from treebuild.tree.model import Options, Tree, measure
+from treebuild.tree.replay import replayed
+
+
+def as_start(start: Tree, game: Game, options: Options) -> Tree:
+    """`start` under these options, without its bounds: they are claims, not proofs."""
+    if (start.game.rules, start.game.secrets) != (game.rules, game.secrets):
+        raise InputError("The tree to start from is for other rules or other secrets.")
+    tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)
+    try:
+        return replayed(tree)
+    except VerificationError as error:
+        raise InputError(f"The tree to start from does not fit these options. {error}") from None
+
+
+def better(tree: Tree, start: Tree) -> Tree:
+    """Only where the weights were rounded can the search take a worse tree for a better."""
+    if start.figures.total >= tree.figures.total:
+        return tree
+    if tree.options.minimize == "worst" and tree.worst < start.worst:
+        return tree
+    return replace(tree, root=start.root, figures=start.figures)
