@@ -31,7 +31,7 @@ from treebuild.build.workers import Threads
 from treebuild.errors import InputError
 from treebuild.games.load import load_game
 from treebuild.games.rules import Turn
-from treebuild.search.records import EVERY_RULE, Pruning
+from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.model import Options
 from treebuild.tree.verify import verify_tree

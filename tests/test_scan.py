@@ -8,7 +8,7 @@ from treebuild import load_game
 from treebuild.build.board import Board
 from treebuild.build.task import Task
 from treebuild.games.rules import WIN, Turn
-from treebuild.search.records import EVERY_RULE, Pruning
+from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.search.units import Unit
 from treebuild.tree.model import Options
 

@@ -21,7 +21,7 @@ from treebuild.errors import ImpossibleError
 from treebuild.games.load import load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.search.engine import Engine
-from treebuild.search.records import EVERY_RULE, Pruning
+from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.search.trimming import trim
 from treebuild.tree.model import Options
 from treebuild.tree.verify import verify_tree

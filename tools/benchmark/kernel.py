@@ -12,7 +12,7 @@ from treebuild.build.task import Task
 from treebuild.native.layout import address
 from treebuild.native.library import library
 from treebuild.search.memo import Memo
-from treebuild.search.records import EVERY_RULE, NO_CAP, Position
+from treebuild.search.structs import EVERY_RULE, NO_CAP, Position
 from treebuild.search.workspace import Workspace
 from treebuild.tree.model import Options
 

@@ -12,8 +12,8 @@ from treebuild.matrix.encoding import encode, lay_out
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import Forest
 from treebuild.search.problem import Indices, Place
-from treebuild.search.records import EVERY_RULE, HEIGHT, IMPOSSIBLE, NO_CAP, Pruning
 from treebuild.search.roots import root
+from treebuild.search.structs import EVERY_RULE, HEIGHT, IMPOSSIBLE, NO_CAP, Pruning
 from treebuild.tree.model import Node
 
 _GROWTH = 4

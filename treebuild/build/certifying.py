@@ -5,7 +5,7 @@ import numpy as np
 from treebuild.build.board import Board
 from treebuild.build.questions import core_branch, hardest_first
 from treebuild.search.problem import Indices, Place
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 from treebuild.search.units import Unit
 
 # `verify` proves a certificate again in plain Python, which only small ones allow. Each size, in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from treebuild.search.frontier import Forest, Job, Pace
 from treebuild.search.improving import improving
 from treebuild.search.proving import proving
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 
 _MOST_LEVELS = 24
 _FIRST_STEP = 1 / 32

@@ -8,8 +8,8 @@ from treebuild.build.board import Board
 from treebuild.build.efforts import Effort, Improvement, Proof
 from treebuild.search.frontier import Branch, Forest
 from treebuild.search.problem import Indices, Place
-from treebuild.search.records import IMPOSSIBLE, Pruning
 from treebuild.search.roots import root
+from treebuild.search.structs import IMPOSSIBLE, Pruning
 
 
 def plans_of(forest: Forest) -> list[Indices] | None:

@@ -21,7 +21,7 @@ from treebuild.native.arrays import aligned
 from treebuild.native.layout import LANES, padded
 from treebuild.native.library import library
 from treebuild.search.problem import Problem
-from treebuild.search.records import ANY, CONSISTENT, FEW_REPLIES, GUESS_BITS, HARD, IMPOSSIBLE
+from treebuild.search.structs import ANY, CONSISTENT, FEW_REPLIES, GUESS_BITS, HARD, IMPOSSIBLE
 
 _GUESS_RULES = {"any": ANY, "consistent": CONSISTENT, "hard": HARD}
 _SAMPLED_SECRETS = 192

@@ -20,7 +20,7 @@ _FEW_REPLIES = 16
 _X_LOG_X = np.arange(TABULATED) * np.log2(np.arange(TABULATED).clip(1))
 
 
-class Weighing(layout.Record):
+class Weighing(layout.Struct):
     cells: layout.Cells
     stride: int
     replies: int  # more than any cell

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treebuild.errors import InputError
-from treebuild.native.layout import LANES, Bytes, Cells, Record, Shorts
+from treebuild.native.layout import LANES, Bytes, Cells, Shorts, Struct
 
 # Letters are numbered from 1. These two numbers are no letter, and differ from each other.
 NO_SECRET_LETTER = 0
@@ -14,7 +14,7 @@ NO_GUESS_LETTER = 0xFFFF
 COUNTED_LETTERS = 64
 
 
-class Spelled(Record):
+class Spelled(Struct):
     """Every secret and guess by letter, and the cells to fill, by `[secret, guess]`."""
 
     length: int

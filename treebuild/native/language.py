@@ -1,4 +1,4 @@
-"""What kernels are written in: numba, with raw pointers, records and calls between entries."""
+"""What kernels are written in: numba, with raw pointers, structs and calls between entries."""
 
 import operator
 import os
@@ -19,7 +19,7 @@ from numba.core.typing.templates import (
 )
 from numba.extending import models, register_model
 
-from treebuild.native.layout import Record
+from treebuild.native.layout import Struct
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Lowering = Callable[[Any, Any, Any, Any], Any]
@@ -40,15 +40,15 @@ class Pointer(types.Type):  # type: ignore[misc]
         super().__init__(f"Pointer({element})")
 
 
-class RecordPointer(types.Type):  # type: ignore[misc]
-    def __init__(self, record: type[Record]) -> None:
-        self.record = record
-        self.hints = typing.get_type_hints(record, include_extras=True)
-        super().__init__(f"Record({record.__name__})")
+class StructPointer(types.Type):  # type: ignore[misc]
+    def __init__(self, struct: type[Struct]) -> None:
+        self.struct = struct
+        self.hints = typing.get_type_hints(struct, include_extras=True)
+        super().__init__(f"Struct({struct.__name__})")
 
 
 @register_model(Pointer)
-@register_model(RecordPointer)
+@register_model(StructPointer)
 class _AddressModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: Any) -> None:
         element = manager.lookup(getattr(kind, "element", types.int64)).get_value_type()
@@ -59,7 +59,7 @@ def numba_type(annotation: Any) -> Any:
     if annotation in (int, None):
         return types.int64 if annotation is int else types.void
     if isinstance(annotation, type):
-        return RecordPointer(annotation)
+        return StructPointer(annotation)
     element = annotation.__metadata__[0]
     return Pointer(CELL if element == "cell" else getattr(types, element))
 
@@ -125,7 +125,7 @@ def define(function: Any, typer: Callable[..., tuple[Any, Lowering] | None], *ki
 
 def _element(context: Any, builder: Any, call: Any, args: Any) -> Any:
     index = context.cast(builder, args[1], call.args[1], types.int64)
-    if isinstance(call.args[0], RecordPointer):
+    if isinstance(call.args[0], StructPointer):
         index = builder.mul(index, _LONG(len(call.args[0].hints)))
     return builder.gep(args[0], [index], inbounds=True)
 
@@ -148,38 +148,38 @@ def _set(pointer: Pointer, index: Any, value: Any) -> tuple[Any, Lowering]:
 
 define(operator.getitem, _get, Pointer, types.Integer)
 define(operator.setitem, _set, Pointer, types.Integer, types.Number)
-for _kind in (Pointer, RecordPointer):
+for _kind in (Pointer, StructPointer):
     define(operator.add, lambda base, index: (base, _element), _kind, types.Integer)
 
 
 @infer_getattr
 class _Fields(AttributeTemplate):  # type: ignore[misc]
-    key = RecordPointer
+    key = StructPointer
 
-    def generic_resolve(self, record: RecordPointer, name: str) -> Any:
-        return numba_type(record.hints[name]) if name in record.hints else None
+    def generic_resolve(self, struct: StructPointer, name: str) -> Any:
+        return numba_type(struct.hints[name]) if name in struct.hints else None
 
 
-def _field(context: Any, builder: Any, record: RecordPointer, base: Any, name: str) -> Any:
-    slot = builder.gep(base, [_LONG(list(record.hints).index(name))], inbounds=True)
-    held = context.get_value_type(numba_type(record.hints[name]))
+def _field(context: Any, builder: Any, struct: StructPointer, base: Any, name: str) -> Any:
+    slot = builder.gep(base, [_LONG(list(struct.hints).index(name))], inbounds=True)
+    held = context.get_value_type(numba_type(struct.hints[name]))
     return builder.bitcast(slot, held.as_pointer())
 
 
-@lower_getattr_generic(RecordPointer)  # type: ignore[untyped-decorator]
-def _read_field(context: Any, builder: Any, record: RecordPointer, base: Any, name: str) -> Any:
-    return builder.load(_field(context, builder, record, base, name))
+@lower_getattr_generic(StructPointer)  # type: ignore[untyped-decorator]
+def _read_field(context: Any, builder: Any, struct: StructPointer, base: Any, name: str) -> Any:
+    return builder.load(_field(context, builder, struct, base, name))
 
 
-@lower_setattr_generic(RecordPointer)  # type: ignore[untyped-decorator]
+@lower_setattr_generic(StructPointer)  # type: ignore[untyped-decorator]
 def _write_field(context: Any, builder: Any, call: Any, args: Any, name: str) -> None:
-    record, given = call.args
-    value = context.cast(builder, args[1], given, numba_type(record.hints[name]))
-    builder.store(value, _field(context, builder, record, args[0], name))
+    struct, given = call.args
+    value = context.cast(builder, args[1], given, numba_type(struct.hints[name]))
+    builder.store(value, _field(context, builder, struct, args[0], name))
 
 
 def pointer_from(annotation: Any) -> Any:
-    """A kernel function that turns an address into this kind of pointer or record."""
+    """A kernel function that turns an address into this kind of pointer or struct."""
     target = numba_type(annotation)
 
     def convert(address: Any) -> tuple[Any, Lowering]:

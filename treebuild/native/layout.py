@@ -1,4 +1,4 @@
-"""Memory that Python and the kernels share: pointers, and records of 64-bit fields."""
+"""Memory that Python and the kernels share: pointers, and structs of 64-bit fields."""
 
 import ctypes
 import functools
@@ -17,8 +17,8 @@ Cells: TypeAlias = Annotated[Any, "cell"]
 LANES = 64
 
 
-class Record:
-    """A C struct whose annotated fields are integers, pointers or other records' addresses."""
+class Struct:
+    """A C struct whose annotated fields are integers, pointers or other structs' addresses."""
 
     def __new__(cls, **fields: Any) -> Any:
         struct = _struct(tuple(cls.__annotations__))
@@ -27,7 +27,7 @@ class Record:
     if TYPE_CHECKING:
 
         def __add__(self, index: int) -> Any:
-            """In a kernel, the record `index` places further on."""
+            """In a kernel, the struct `index` places further on."""
 
 
 @functools.cache
@@ -36,7 +36,7 @@ def _struct(names: tuple[str, ...]) -> type:
 
 
 def address(value: Any) -> int:
-    """What a kernel is given for an array, a record or a number. The caller keeps it alive."""
+    """What a kernel is given for an array, a struct or a number. The caller keeps it alive."""
     if isinstance(value, int):
         return value
     if isinstance(value, ctypes.Structure):
@@ -44,8 +44,8 @@ def address(value: Any) -> int:
     return int(value.ctypes.data if value.ndim else value)
 
 
-def words_in(record: type[Record]) -> int:
-    return len(record.__annotations__)
+def words_in(struct: type[Struct]) -> int:
+    return len(struct.__annotations__)
 
 
 def padded(count: int) -> int:

@@ -21,7 +21,7 @@ from treebuild.native.layout import address
 
 PACKAGE = Path(__file__).parent.parent
 KERNEL_PACKAGES = ("matrix/kernels", "search/kernels")
-_OTHER_SOURCES = ("native/*.py", "search/records.py", "matrix/spelled.py", "matrix/measures.py")
+_OTHER_SOURCES = ("native/*.py", "search/structs.py", "matrix/spelled.py", "matrix/measures.py")
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 _lock = threading.Lock()
@@ -29,7 +29,7 @@ _loaded: dict[int, "Library"] = {}
 
 
 class Library:
-    """Each entry is an attribute. It takes arrays, records and numbers, and releases the GIL."""
+    """Each entry is an attribute. It takes arrays, structs and numbers, and releases the GIL."""
 
     def __init__(self, code: bytes, compile_seconds: float) -> None:
         self.compile_seconds = compile_seconds

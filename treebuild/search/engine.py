@@ -5,8 +5,8 @@ import threading
 from treebuild.native.library import library
 from treebuild.search.memo import Memo
 from treebuild.search.problem import Problem
-from treebuild.search.records import EVERY_RULE, STOP_FLAG, Pruning
 from treebuild.search.searcher import Searcher
+from treebuild.search.structs import EVERY_RULE, STOP_FLAG, Pruning
 from treebuild.search.units import Report, Unit
 
 

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from treebuild.search.problem import Indices, Place, Plan, Problem, Totals, joined, total_of
-from treebuild.search.records import HARDNESS_PER_TURN, IMPOSSIBLE, URGENCY_PER_TURN
+from treebuild.search.structs import HARDNESS_PER_TURN, IMPOSSIBLE, URGENCY_PER_TURN
 from treebuild.search.units import Part, Report, Unit
 
 _ticks = itertools.count(1)

@@ -3,8 +3,8 @@
 from collections.abc import Generator
 
 from treebuild.search.frontier import Branch, Choice, Job, Pace
-from treebuild.search.records import IMPOSSIBLE
 from treebuild.search.searcher import rivals_at
+from treebuild.search.structs import IMPOSSIBLE
 from treebuild.search.units import Unit
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from treebuild.native.arrays import aligned
 from treebuild.native.library import Library
-from treebuild.search.records import BUCKET_MASK, BUCKET_WORDS, SHARED_WORDS, STOP_FLAG
+from treebuild.search.structs import BUCKET_MASK, BUCKET_WORDS, SHARED_WORDS, STOP_FLAG
 
 BUCKET_BYTES = 8 * BUCKET_WORDS
 _FIRST_BUCKETS = 1 << 17

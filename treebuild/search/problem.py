@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.search.records import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
+from treebuild.search.structs import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
 
 Indices: TypeAlias = NDArray[np.int32]
 Totals: TypeAlias = NDArray[np.int64]
@@ -79,7 +79,7 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A tree for a position, as rows of the fields that `records` names, and its total."""
+    """A tree for a position, as rows of the fields that `structs` names, and its total."""
 
     nodes: Indices
     total: int

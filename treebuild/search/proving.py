@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treebuild.search.frontier import Branch, Choice, Job, Pace
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 from treebuild.search.units import Unit
 
 _LARGEST_BATCH = 512

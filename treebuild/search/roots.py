@@ -7,7 +7,7 @@ import numpy as np
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import Branch, Choice
 from treebuild.search.problem import Indices, Place, Plan, Problem, subtrees_for, total_of
-from treebuild.search.records import GUESS, IMPOSSIBLE
+from treebuild.search.structs import GUESS, IMPOSSIBLE
 
 
 class Ranking(Branch):

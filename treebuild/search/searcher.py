@@ -9,7 +9,7 @@ from treebuild.native.layout import address
 from treebuild.native.library import Library
 from treebuild.search.memo import Memo
 from treebuild.search.problem import Indices, Place, Plan, Problem
-from treebuild.search.records import (
+from treebuild.search.structs import (
     ANY,
     ANY_TREE,
     BEST_TREE,

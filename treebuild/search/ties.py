@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treebuild.search.engine import Engine
 from treebuild.search.problem import Indices, Place, joined, subtrees_for
-from treebuild.search.records import GUESS, HEIGHT
+from treebuild.search.structs import GUESS, HEIGHT
 from treebuild.search.units import Unit
 
 # What a unit costs before it has scanned anything, in vectors.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from treebuild.search.problem import Indices, Place, Plan
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 
 NO_BUDGET = 1 << 62
 

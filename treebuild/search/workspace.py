@@ -9,7 +9,7 @@ from treebuild.native.arrays import aligned
 from treebuild.native.layout import LANES, address
 from treebuild.search.memo import Memo
 from treebuild.search.problem import Problem
-from treebuild.search.records import NODE_FIELDS, TILE_ROWS, Search, View
+from treebuild.search.structs import NODE_FIELDS, TILE_ROWS, Search, View
 
 # Symmetry uses the orders of this many places at most, since there are n! of them.
 _MOST_ORDERED = 6
@@ -55,7 +55,7 @@ class Workspace:
         twin_count = problem.twin_sets.max(initial=0) + 1
         ordered = min(places, _MOST_ORDERED)
         orders = [(*o, *range(ordered, places)) for o in itertools.permutations(range(ordered))]
-        matrix = self._record(
+        matrix = self._struct(
             View,
             cells=problem.cells,
             stride=stride,
@@ -67,7 +67,7 @@ class Workspace:
             hint_bytes=8 * hint_words,
             hint_rows=self._hint_rows(problem),
         )
-        self.search: Any = self._record(
+        self.search: Any = self._struct(
             Search,
             matrix=matrix,
             secret_count=count,
@@ -102,7 +102,7 @@ class Workspace:
             plan=self.plan,
         )
 
-    def _record(self, kind: Any, **fields: Any) -> Any:
+    def _struct(self, kind: Any, **fields: Any) -> Any:
         self._kept.append(fields)
         return kind(**fields)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, read_limited, shown, write_atomically
@@ -60,10 +61,10 @@ def _naming(name: str) -> Iterator[None]:
         raise VerificationError(f"{name} fails its check. {error}") from None
 
 
-def tree_path(source: FilePath) -> FilePath:
+def tree_path(source: FilePath) -> Path:
     """The file that `load_tree` reads. A file wins over a shipped tree of the same name."""
     if os.path.exists(source) and not os.path.isdir(source):
-        return source
+        return Path(source)
     shipped = shipped_trees()
     if os.fspath(source) in shipped:
         return shipped[os.fspath(source)]

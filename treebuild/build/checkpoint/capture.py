@@ -13,7 +13,7 @@ from treebuild.build.checkpoint.writing import PlanWriter
 from treebuild.build.efforts import Improvement
 from treebuild.search.frontier import Branch, Choice, Forest
 from treebuild.search.problem import total_of
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 from treebuild.tree.model import Node
 
 # Past this size the smallest positions are left out, since they are the cheapest to redo.

@@ -4,7 +4,7 @@ from treebuild.build.board import Board
 from treebuild.build.checkpoint.state import Bound
 from treebuild.matrix.scores import winning_form
 from treebuild.search.frontier import Branch
-from treebuild.search.records import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE
 
 
 class Naming:

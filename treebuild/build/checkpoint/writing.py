@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 from treebuild.matrix.encoding import Encoding
 from treebuild.search.problem import Indices, Plan
-from treebuild.search.records import GUESS, SPAN, WINS, WITNESS
+from treebuild.search.structs import GUESS, SPAN, WINS, WITNESS
 
 
 class PlanWriter:

@@ -15,7 +15,7 @@ from treebuild.native.vectors import (
     where,
 )
 from treebuild.search.kernels.views import breaks_hints
-from treebuild.search.records import CONSISTENT, GUESS_BITS, Position, Search
+from treebuild.search.structs import CONSISTENT, GUESS_BITS, Position, Search
 
 # The value of a guess that is illegal, or is proven to break the depth cap.
 BARRED = 0xFFFF

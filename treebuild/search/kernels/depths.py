@@ -18,7 +18,7 @@ from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.kernels.twins import try_twins
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import (
+from treebuild.search.structs import (
     CONSISTENT,
     FEW_REPLIES,
     IMPOSSIBLE,

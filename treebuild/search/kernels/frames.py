@@ -2,7 +2,7 @@
 
 from treebuild.native.language import inline, pointer_from, read_shared
 from treebuild.native.layout import Bytes, Cells, Ints, Longs
-from treebuild.search.records import (
+from treebuild.search.structs import (
     CONSISTENT,
     OUT_OF_BUDGET,
     OUT_OF_ROOM,

@@ -10,7 +10,7 @@ from treebuild.search.kernels.scan import bound_from
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.kernels.totals import list_candidates
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import IMPOSSIBLE, Position, Search
+from treebuild.search.structs import IMPOSSIBLE, Position, Search
 
 
 @entry

@@ -3,7 +3,7 @@
 from treebuild.native.language import kernel
 from treebuild.search.kernels.frames import uses
 from treebuild.search.kernels.parts import SCALAR_WORK, offer
-from treebuild.search.records import CONSISTENT, IMPOSSIBLE, Position, Pruning, Search
+from treebuild.search.structs import CONSISTENT, IMPOSSIBLE, Position, Pruning, Search
 
 _MEMBERS = Pruning.MEMBERS.value
 # Among more secrets, a guess that tells them all apart is too rare to look for.

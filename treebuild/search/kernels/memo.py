@@ -15,7 +15,7 @@ from treebuild.native.language import (
 )
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.frames import uses
-from treebuild.search.records import (
+from treebuild.search.structs import (
     BUCKET_MASK,
     BUCKET_WORDS,
     ENTRY_WORDS,

@@ -4,7 +4,7 @@ from treebuild.native.language import inline, kernel
 from treebuild.native.layout import Longs, words_in
 from treebuild.search.kernels.frames import as_ints, as_longs, as_positions, mix, take
 from treebuild.search.kernels.memo import expect, recall
-from treebuild.search.records import HARD, IMPOSSIBLE, NO_CAP, Position, Search
+from treebuild.search.structs import HARD, IMPOSSIBLE, NO_CAP, Position, Search
 
 _POSITION_BYTES = 8 * words_in(Position)
 # Work is counted in vectors scanned. A secret moved by scalar code costs about this many.

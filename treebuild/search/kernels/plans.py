@@ -8,7 +8,7 @@ from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import offer, recall_parts, split
 from treebuild.search.kernels.races import explore
 from treebuild.search.kernels.totals import solve
-from treebuild.search.records import (
+from treebuild.search.structs import (
     ANY_TREE,
     BEST_TREE,
     GUESS,

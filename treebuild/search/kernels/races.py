@@ -13,7 +13,7 @@ from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import IMPOSSIBLE, NO_CAP, RACE_RATIO, RUNNING, Position, Search
+from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RACE_RATIO, RUNNING, Position, Search
 
 
 @inline

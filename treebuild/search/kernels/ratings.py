@@ -16,7 +16,7 @@ from treebuild.native.vectors import (
 )
 from treebuild.search.kernels.columns import BARRED, begin_scan, end_scan, illegal
 from treebuild.search.kernels.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
-from treebuild.search.records import HARDNESS_PER_TURN, Position, Search
+from treebuild.search.structs import HARDNESS_PER_TURN, Position, Search
 
 # A secret among n costs about 1 + this * log2(n) guesses.
 COST_PER_BIT = 0.42

@@ -38,7 +38,7 @@ from treebuild.search.kernels.tallies import (
     tally,
     tally_onto,
 )
-from treebuild.search.records import FEW_REPLIES, IMPOSSIBLE, Position, Pruning, Search
+from treebuild.search.structs import FEW_REPLIES, IMPOSSIBLE, Position, Pruning, Search
 
 _SCAN, _FANOUT = Pruning.SCAN.value, Pruning.FANOUT.value
 _MOST_UNITS = 128

@@ -17,7 +17,7 @@ from treebuild.search.kernels.ratings import COST_PER_BIT, rate_for_depth, rate_
 from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
 from treebuild.search.kernels.twins import twin_load
-from treebuild.search.records import FEW_REPLIES, Position, Search
+from treebuild.search.structs import FEW_REPLIES, Position, Search
 
 _MOST_MEAN = 1e4
 # Up to this size the one-ply bound orders guesses as well as the rating, and is cheaper.

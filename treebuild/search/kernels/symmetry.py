@@ -8,7 +8,7 @@ from treebuild.native.language import bit_length, count_ones, inline, kernel
 from treebuild.native.layout import Bytes, Longs
 from treebuild.search.kernels.columns import guess_on
 from treebuild.search.kernels.frames import as_bytes, as_longs, mix, take, uses
-from treebuild.search.records import Position, Pruning, Search
+from treebuild.search.structs import Position, Pruning, Search
 
 _SYMMETRY = Pruning.SYMMETRY.value
 _UNUSED = 255

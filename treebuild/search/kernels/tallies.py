@@ -19,7 +19,7 @@ from treebuild.native.vectors import (
     store,
     where,
 )
-from treebuild.search.records import TILE_ROWS
+from treebuild.search.structs import TILE_ROWS
 
 REPLIES_PER_TALLY = 5
 BYTE_LIMIT = 255

@@ -11,7 +11,7 @@ from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.scan import bound_from, limit_for, scan
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.kernels.views import narrow
-from treebuild.search.records import IMPOSSIBLE, Position, Pruning, Search
+from treebuild.search.structs import IMPOSSIBLE, Position, Pruning, Search
 
 _GLANCE, _SHARES = Pruning.GLANCE.value, Pruning.SHARES.value
 

@@ -7,7 +7,7 @@ from treebuild.native.language import inline, kernel
 from treebuild.native.layout import Ints
 from treebuild.search.kernels.frames import as_ints, take
 from treebuild.search.kernels.parts import SCALAR_WORK
-from treebuild.search.records import IMPOSSIBLE, Position, Search
+from treebuild.search.structs import IMPOSSIBLE, Position, Search
 
 # Each further turn of its longest set makes a secret about this many times as hard to place.
 _LOAD_PER_TURN = 2.2

@@ -12,7 +12,7 @@ from treebuild.search.kernels.frames import (
     take,
     uses,
 )
-from treebuild.search.records import ANY, CONSISTENT, Position, Pruning, Search, View
+from treebuild.search.structs import ANY, CONSISTENT, Position, Pruning, Search, View
 
 _VIEWS = Pruning.VIEWS.value
 _VIEW_BYTES = 8 * words_in(View)

@@ -1,8 +1,8 @@
-"""The records and constants that the kernels and their callers share."""
+"""The structs and constants that the kernels and their callers share."""
 
 from enum import IntFlag, auto
 
-from treebuild.native.layout import Bytes, Cells, Floats, Ints, Longs, Record, Shorts
+from treebuild.native.layout import Bytes, Cells, Floats, Ints, Longs, Shorts, Struct
 
 # A memo word holds a total and a guess, which limits both.
 TOTAL_BITS = 44
@@ -57,7 +57,7 @@ class Pruning(IntFlag):
 EVERY_RULE = ~Pruning(0)
 
 
-class View(Record):
+class View(Struct):
     """The matrix, or a compact copy of the rows and columns that a position still needs."""
 
     cells: Cells
@@ -71,7 +71,7 @@ class View(Record):
     hint_rows: Bytes  # by [byte of a guess's hints, column]
 
 
-class Position(Record):
+class Position(Struct):
     """Secrets that are still possible, and what is known of their least total.
 
     `lower` is proven. `upper` is the total of some tree, which starts with `guess`. Until
@@ -96,7 +96,7 @@ class Position(Record):
     level: int  # the search of limited width has done all the levels below this
 
 
-class Search(Record):
+class Search(Struct):
     """One thread's state, and the problem that it shares with the others."""
 
     matrix: View
