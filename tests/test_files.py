@@ -9,7 +9,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from treebuild.cli import common, score
+from treebuild.cli import options, output, score
 from treebuild.errors import ImpossibleError, InputError, OutOfTimeError
 from treebuild.files import check_writable, write_atomically
 
@@ -112,10 +112,10 @@ def test_bad_usage_is_one_line(run, args):
 
 def test_game_options_read_stdin_and_name_their_files(tmp_path):
     @click.command()
-    @common.game_options
+    @options.game_options
     def command(game):
-        assert tmp_path / "old" in common.input_files()
-        common.say(" ".join(game.secrets))
+        assert options.list_files() == ["-", str(tmp_path / "old")]
+        output.say(" ".join(game.secrets))
 
     (tmp_path / "old").write_text("dough\n")
     args = ["wordle", "--words", "-", "--exclude", str(tmp_path / "old")]
