@@ -212,3 +212,8 @@ def test_a_list_on_redirected_stdin_is_never_overwritten(tmp_path, option):
     with words.open() as stdin:
         done = subprocess.run([*command, "--time", "0"], stdin=stdin, capture_output=True)
     assert (done.returncode, words.read_text()) == (2, "crane\npearl\n")
+
+
+def test_twins_do_not_keep_twisted_jotto_at_twelve(build):
+    summary = build("twisted-jotto", "--minimize", "worst", "--exact", "--stop-at", 11)
+    assert summary["worst_bound"] < summary["worst"] <= 11

@@ -7,7 +7,14 @@ import os
 from dataclasses import replace
 
 import pytest
-from plain_solver import anagram_game, least_total, least_worst, loosest_depth, random_case
+from plain_solver import (
+    anagram_game,
+    least_total,
+    least_worst,
+    loosest_depth,
+    random_case,
+    twin_game,
+)
 
 from treebuild.build.board import Board
 from treebuild.build.builder import Builder
@@ -21,8 +28,9 @@ from treebuild.errors import ImpossibleError
 from treebuild.games.load import load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.search.engine import Engine
-from treebuild.search.structs import EVERY_RULE, Pruning
+from treebuild.search.structs import EVERY_RULE, IMPOSSIBLE, Pruning
 from treebuild.search.trimming import trim
+from treebuild.search.units import Unit
 from treebuild.tree.model import Options
 from treebuild.tree.verify import verify_tree
 
@@ -95,6 +103,25 @@ def test_cores_keep_the_least_worst_case(seed):
     game = anagram_game(seed)
     for pruning, budget in itertools.product([EVERY_RULE, ~Pruning.CORES], [10, 10**7]):
         check(game, Options("worst"), pruning, budget=budget, exact=True)
+
+
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_twins_keep_the_least_worst_case(seed):
+    game = twin_game(seed)
+    # Tiny units share no memo, so without the rule they try every order of a set of twins.
+    for pruning, budget in [(EVERY_RULE, 10), (EVERY_RULE, 10**7), (~Pruning.TWINS, 10**7)]:
+        check(game, Options("worst"), pruning, budget=budget, exact=True)
+
+
+def test_twins_refute_without_a_scan():
+    game = load_game("twisted-jotto", words=[f"{letter}atch" for letter in "bdfglmpw"] + ["botch"])
+    nodes = {}
+    for pruning in (Pruning.TWINS, Pruning(0)):
+        board = Board(Task(game, Options()), 1, None, pruning)
+        report = board.engine.run(Unit(board.capped(board.places[0], 7), True))
+        assert report.bounds == [IMPOSSIBLE]
+        nodes[pruning] = report.nodes
+    assert nodes[Pruning.TWINS] == 0 < nodes[Pruning(0)]
 
 
 @pytest.mark.parametrize("guess_rule", ["any", "consistent"])
