@@ -20,6 +20,7 @@ from treebuild.build.board import Board
 from treebuild.build.builder import Builder
 from treebuild.build.campaign import Campaign
 from treebuild.build.clock import Clock
+from treebuild.build.finish import raise_worst_bound
 from treebuild.build.positions import PositionSolver
 from treebuild.build.resources import Shares
 from treebuild.build.task import Task
@@ -111,6 +112,14 @@ def test_twins_keep_the_least_worst_case(seed):
     # Tiny units share no memo, so without the rule they try every order of a set of twins.
     for pruning, budget in [(EVERY_RULE, 10), (EVERY_RULE, 10**7), (~Pruning.TWINS, 10**7)]:
         check(game, Options("worst"), pruning, budget=budget, exact=True)
+
+
+def test_the_worst_is_bounded_by_the_mean():
+    campaign = Campaign(Board(Task(load_game("mastermind"), Options()), 1, None), True)
+    campaign.raise_bounds(5625, 0)
+    assert campaign.worst_bound < 5
+    raise_worst_bound(campaign, 6, budget=0)
+    assert campaign.worst_bound == 5
 
 
 def test_twins_refute_without_a_scan():

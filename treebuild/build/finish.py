@@ -23,6 +23,9 @@ def shallowest(campaign: Campaign, plans: list[Indices], budget: int) -> list[In
 
 def raise_worst_bound(campaign: Campaign, worst: int, budget: int) -> None:
     """Refute one depth after another, below `worst`, for as long as `budget` lasts."""
+    # Some game is as long as the mean.
+    weight = sum(campaign.board.task.game.weight_of.values())
+    campaign.worst_bound = max(campaign.worst_bound, -(-campaign.total_bound // weight))
     workers = Threads(campaign.board.engine, 1, budget // 2)
     dispatcher = Dispatcher(workers, lambda: campaign.question(campaign.worst_bound).refuting())
     while campaign.worst_bound < worst and dispatcher.work < budget:
