@@ -50,7 +50,7 @@ def command(
     from treebuild.build.workers import ClusterError
 
     output = f"{game.name}.msgpack" if output is None else output
-    inputs = [*list_files(first_from), *([tree_path(source)] if source else [])]
+    inputs: list[FilePath] = [*list_files(first_from), *([tree_path(source)] if source else [])]
     _check_outputs(output, settings["checkpoint"], inputs)
     if first_from is not None:
         settings["first_from"] = read_guesses(first_from, game, remark)
