@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -26,10 +27,26 @@ RECORDS = {
 }
 
 
-def standing(tree: Tree) -> tuple[int, ...]:
-    """Lower is better: the minimized figure, the total, then the bounds."""
-    depth = (tree.worst, -tree.worst_bound) if tree.options.minimize == "worst" else ()
-    return (*depth, tree.figures.total, -tree.total_bound, tree.worst)
+def standing(tree: Tree) -> tuple[int, int]:
+    """Lower is better: the minimized figure, then the other."""
+    figures = tree.figures.total, tree.worst
+    return figures[::-1] if tree.options.minimize == "worst" else figures
+
+
+def best_of(shipped: Tree, found: Tree) -> Tree:
+    """The better strategy, with the best bounds and certificate that either has for it."""
+    if (shipped.game, shipped.options) != (found.game, found.options):
+        return found
+    better, other = sorted([shipped, found], key=standing)
+    # Where the worst is minimized, `other` is no shallower, so its bound on the total holds too.
+    certified = max(better, other, key=lambda tree: tree.certified_depth)
+    return replace(
+        better,
+        total_bound=max(better.total_bound, other.total_bound),
+        worst_bound=max(better.worst_bound, other.worst_bound),
+        certificate=certified.certificate,
+        certified_depth=certified.certified_depth,
+    )
 
 
 def search(name: str, options: list[str]) -> Tree:
@@ -58,17 +75,18 @@ def main(
     afresh: bool,
     checkpoints: Path | None,
 ) -> None:
-    """Search for each tree of NAMES, or for all. A shipped tree is replaced only by a better."""
+    """Search for each tree of NAMES, or for all. No figure or bound gets worse."""
     for name in names or RECORDS:
         path, options = TREES / f"{name}.msgpack", ["--time", str(seconds)]
         options += ["--threads", str(threads)] if threads else []
         options += ["--from", str(path)] if path.exists() and not afresh else []
         options += ["--checkpoint", str(checkpoints / f"{name}.checkpoint")] if checkpoints else []
-        tree = search(name, options)
-        better = not path.exists() or standing(tree) < standing(load_tree(path))
-        if better:
-            save_tree(tree, path)
-        click.echo(f"{name}: {'replaced' if better else 'kept, being no worse'}.\n")
+        found = search(name, options)
+        shipped = load_tree(path) if path.exists() else None
+        best = best_of(shipped, found) if shipped else found
+        if best != shipped:
+            save_tree(best, path)
+        click.echo(f"{name}: {'improved' if best != shipped else 'kept, being no worse'}.\n")
 
 
 if __name__ == "__main__":
