@@ -114,6 +114,17 @@ def test_twins_keep_the_least_worst_case(seed):
         check(game, Options("worst"), pruning, budget=budget, exact=True)
 
 
+@pytest.mark.parametrize("seed", SEEDS[::4])
+def test_twins_keep_the_least_total_under_a_cap_and_weights(seed):
+    game = twin_game(seed)
+    if seed % 8:
+        game = replace(game, weights=tuple(1 + index**2 % 7 for index in range(len(game.secrets))))
+    worst = least_worst(game, Options())
+    for cap, exact in itertools.product([worst - 1, worst], [False, True]):
+        check(game, Options(max_depth=cap), exact=exact)
+    check(game, Options("worst"))
+
+
 def test_the_worst_is_bounded_by_the_mean():
     campaign = Campaign(Board(Task(load_game("mastermind"), Options()), 1, None), True)
     campaign.raise_bounds(5625, 0)
