@@ -10,10 +10,10 @@ import plain_solver
 
 from treebuild import load_game
 from treebuild.analysis.certify import Writer
-from treebuild.check.proven import check_proof
 from treebuild.games.game import Game
+from treebuild.proof.format import Proof
+from treebuild.proof.proven import check_proof
 from treebuild.tree.model import Options
-from treebuild.tree.proof import Proof
 
 
 class Case(NamedTuple):

@@ -12,21 +12,21 @@ import treebuild
 PACKAGE = Path(treebuild.__file__).parent
 EVERYWHERE = {"treebuild", "errors", "files", "machine", "text"}
 MAY_IMPORT = {
-    "wordlists": "charset_normalizer",
-    "games": "wordlists",
-    "tree": "wordlists games numpy msgpack",
-    "check": "games tree numpy numba",
-    "play": "wordlists games tree",
-    "graph": "wordlists games tree check networkx matplotlib",
+    "inputs": "charset_normalizer",
+    "games": "inputs",
+    "tree": "inputs games numpy msgpack",
+    "proof": "games tree numpy numba",
+    "play": "inputs games tree",
+    "views": "inputs games tree proof networkx matplotlib",
     "native": "numpy numba llvmlite filelock psutil",
     "search": "native numpy",
     "matrix": "games tree native search numpy",
     "solve": "games tree native search matrix numpy psutil filelock proclimits dask distributed",
-    "analysis": "wordlists games tree check play matrix solve numpy distributed highspy numba",
-    "cli": "wordlists games tree check play graph solve analysis click rich",
+    "analysis": "inputs games tree proof play matrix solve numpy distributed highspy numba",
+    "cli": "inputs games tree proof play views solve analysis click rich",
 }
 # A tree draws itself in a notebook, and imports this only then.
-NOTEBOOK_PICTURE = ("model.py", "treebuild.graph.drawing")
+NOTEBOOK_PICTURE = ("model.py", "treebuild.views.drawing")
 PACKAGES = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 
 

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 LEVELS = {"easy": 50, "full": 80}
-DESTINATION = Path(__file__).resolve().parent.parent / "treebuild" / "wordlists" / "dictionaries"
+DESTINATION = Path(__file__).resolve().parent.parent / "treebuild" / "inputs" / "dictionaries"
 
 
 def derive(scowl: Path, level: int) -> list[bytes]:

@@ -13,9 +13,6 @@ from .analysis.ranking import RankedGuess as RankedGuess
 from .analysis.ranking import rank_guesses as rank_guesses
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
-from .check.mixture import verify_mixture as verify_mixture
-from .check.verify import Verification as Verification
-from .check.verify import verify_tree as verify_tree
 from .errors import ImpossibleError as ImpossibleError
 from .errors import InputError as InputError
 from .errors import OutOfTimeError as OutOfTimeError
@@ -27,13 +24,6 @@ from .games.load import read_guesses as read_guesses
 from .games.own import define_game as define_game
 from .games.score import score as score
 from .games.typed import parse_position as parse_position
-from .graph.comparison import Comparison as Comparison
-from .graph.comparison import compare_trees as compare_trees
-from .graph.digraph import to_graph as to_graph
-from .graph.drawing import draw_tree as draw_tree
-from .graph.exporting import export_tree as export_tree
-from .graph.inspection import Inspection as Inspection
-from .graph.inspection import inspect_tree as inspect_tree
 from .play.adviser import Advice as Advice
 from .play.dictionary import with_full_dictionary as with_full_dictionary
 from .play.duel import Duel as Duel
@@ -43,6 +33,12 @@ from .play.player import Player as Player
 from .play.review import ReviewedTurn as ReviewedTurn
 from .play.slips import Slip as Slip
 from .play.slips import find_slips as find_slips
+from .proof.format import Proof as Proof
+from .proof.format import load_proof as load_proof
+from .proof.format import save_proof as save_proof
+from .proof.mixture import verify_mixture as verify_mixture
+from .proof.verify import Verification as Verification
+from .proof.verify import verify_tree as verify_tree
 from .solve.progress import Interrupted as Interrupted
 from .solve.progress import Progress as Progress
 from .solve.workers import ClusterError as ClusterError
@@ -53,10 +49,14 @@ from .tree.mixture_file import load_mixture as load_mixture
 from .tree.mixture_file import save_mixture as save_mixture
 from .tree.model import Node as Node
 from .tree.model import Tree as Tree
-from .tree.proof import Proof as Proof
-from .tree.proof import load_proof as load_proof
-from .tree.proof import save_proof as save_proof
 from .tree.shipped import shipped_mixtures as shipped_mixtures
 from .tree.shipped import shipped_trees as shipped_trees
+from .views.comparison import Comparison as Comparison
+from .views.comparison import compare_trees as compare_trees
+from .views.digraph import to_graph as to_graph
+from .views.drawing import draw_tree as draw_tree
+from .views.exporting import export_tree as export_tree
+from .views.inspection import Inspection as Inspection
+from .views.inspection import inspect_tree as inspect_tree
 
 __version__: str

@@ -7,16 +7,16 @@ from dataclasses import replace
 from treebuild.analysis.proving.likeness import find_classes, find_symmetries
 from treebuild.analysis.proving.prover import Prover
 from treebuild.analysis.settings import checked_seconds
-from treebuild.check.proof.table import NO_CAP, NO_TREE, Watch, make_table, plain_replies
 from treebuild.errors import InputError, VerificationError
 from treebuild.games.game import Game
 from treebuild.machine import memory_at_hand
+from treebuild.proof.checker.table import NO_CAP, NO_TREE, Watch, make_table, plain_replies
+from treebuild.proof.format import Proof, Section, most_claims, subject_of, table_bytes
 from treebuild.solve.resources import checked_threads, parse_size
 from treebuild.text import byte_size, counted
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.mixture_file import StrategySource, as_strategy
 from treebuild.tree.model import Options, bounded_depth
-from treebuild.tree.proof import Proof, Section, most_claims, subject_of, table_bytes
 
 _PROCESS_BYTES = 300 << 20
 _BYTES_PER_CLAIM = 200

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from treebuild.analysis.settings import checked_options
-from treebuild.check.verify import verify_tree
 from treebuild.errors import InputError
 from treebuild.files import FilePath
 from treebuild.games.game import Game
+from treebuild.proof.verify import verify_tree
 from treebuild.text import Remark
 from treebuild.tree.importing import read_root
 from treebuild.tree.model import Objective, Options, Tree, measure

@@ -29,7 +29,7 @@ class _Program(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module = "import_tree" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"treebuild.cli.{module}").command
+        command: click.Command = importlib.import_module(f"treebuild.cli.commands.{module}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

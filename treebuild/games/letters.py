@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from treebuild.games.cached import Cached
-from treebuild.wordlists.words import NON_JOINER, is_word, normalize
+from treebuild.inputs.words import NON_JOINER, is_word, normalize
 
 FINAL_SIGMA = "ς"
 DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"

@@ -12,10 +12,10 @@ from treebuild.games.languages import Tiles
 from treebuild.games.reader import Reader
 from treebuild.games.rules import Rules
 from treebuild.games.selection import Selection
+from treebuild.inputs.entries import Reading
+from treebuild.inputs.sources import WordList, is_bundled, name_of
+from treebuild.inputs.weights import DECIMAL_MARKS
 from treebuild.text import Remark, counted, quoted
-from treebuild.wordlists.entries import Reading
-from treebuild.wordlists.sources import WordList, is_bundled, name_of
-from treebuild.wordlists.weights import DECIMAL_MARKS
 
 
 def load_game(

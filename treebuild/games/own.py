@@ -12,9 +12,9 @@ from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.games.table import Table, check_size, check_texts, tabulated
+from treebuild.inputs.entries import MAX_ENTRIES, Entries, Reading
+from treebuild.inputs.weights import Weight, scaled, summed_weights
 from treebuild.text import Remark, quoted
-from treebuild.wordlists.entries import MAX_ENTRIES, Entries, Reading
-from treebuild.wordlists.weights import Weight, scaled, summed_weights
 
 
 def define_game(

@@ -10,9 +10,8 @@ from treebuild.games.game import Game
 from treebuild.games.languages import keeping_spellings, language_advice
 from treebuild.games.rules import Rules
 from treebuild.games.selection import Selection
-from treebuild.text import Remark
-from treebuild.wordlists.entries import Entries, Reading
-from treebuild.wordlists.sources import (
+from treebuild.inputs.entries import Entries, Reading
+from treebuild.inputs.sources import (
     MAX_BYTES,
     WordList,
     bundled_words,
@@ -20,7 +19,8 @@ from treebuild.wordlists.sources import (
     name_of,
     read_entries,
 )
-from treebuild.wordlists.weights import scaled, summed_weights
+from treebuild.inputs.weights import scaled, summed_weights
+from treebuild.text import Remark
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Reader:
             longest = rules.max_length * max(map(len, rules.letters.tiles), default=1)
             return Entries(bundled_words(str(source), rules.min_length, longest))
         if rules.table and isinstance(source, str | os.PathLike):
-            from treebuild.wordlists.decoding import read_text
+            from treebuild.inputs.decoding import read_text
 
             # A name may hold any separator, so each has a line of its own.
             lines = read_text(source, MAX_BYTES, reading.encoding).split("\n")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 from treebuild.games.rules import Rules
 from treebuild.games.spelling import lengths_text, spellings
+from treebuild.inputs.entries import Entries
 from treebuild.text import counted, quoted
-from treebuild.wordlists.entries import Entries
 
 
 class Selection:

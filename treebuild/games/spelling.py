@@ -6,8 +6,8 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.letters import DOTLESS_I
 from treebuild.games.rules import Rules, lengths_text
+from treebuild.inputs.words import normalize
 from treebuild.text import Remark, counted, quoted
-from treebuild.wordlists.words import normalize
 
 __all__ = ["checked_guess", "checked_word", "lengths_text", "pool_text", "spellings"]
 

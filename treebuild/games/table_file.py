@@ -8,11 +8,11 @@ from statistics import median_high
 from treebuild.errors import InputError
 from treebuild.files import FilePath, input_name
 from treebuild.games.table import MAX_CELLS
+from treebuild.inputs.decoding import read_text
+from treebuild.inputs.entries import Entries, Reading
+from treebuild.inputs.sheets import Row, sheet_rows
+from treebuild.inputs.weights import Weight, summed_weights
 from treebuild.text import Remark, counted, quoted
-from treebuild.wordlists.decoding import read_text
-from treebuild.wordlists.entries import Entries, Reading
-from treebuild.wordlists.sheets import Row, sheet_rows
-from treebuild.wordlists.weights import Weight, summed_weights
 
 MAX_BYTES = 256 * 2**20
 

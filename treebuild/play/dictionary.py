@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from treebuild.games.game import Game
-from treebuild.wordlists.sources import bundled_words
+from treebuild.inputs.sources import bundled_words
 
 # Other languages share a fifth of their short words with English at most.
 _ENGLISH_SHARE = 0.8

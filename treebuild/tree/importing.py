@@ -6,13 +6,13 @@ from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.spelling import checked_word
 from treebuild.games.typed import format_position
+from treebuild.inputs.decoding import read_text
 from treebuild.text import counted, printable, quoted
 from treebuild.tree.importing_lines import line_readings
 from treebuild.tree.importing_nested import nested_readings
 from treebuild.tree.importing_words import Vocabulary, Written
 from treebuild.tree.model import Node, Options
 from treebuild.tree.schema import MAX_DEPTH
-from treebuild.wordlists.decoding import read_text
 
 MAX_BYTES = 64 * 2**20
 

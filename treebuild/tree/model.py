@@ -98,7 +98,7 @@ class Tree:
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
-        from treebuild.graph.drawing import svg_text
+        from treebuild.views.drawing import svg_text
 
         return svg_text(self)
 

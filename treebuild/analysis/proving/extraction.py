@@ -11,10 +11,10 @@ import numpy as np
 
 from treebuild.analysis.proving.memo import recall
 from treebuild.analysis.proving.search import HALTED, Search, share_of, solve
-from treebuild.check.proof import positions
-from treebuild.check.proof.claims import locate
-from treebuild.check.proof.positions import PART, F, Position, compiled, entry, light, split
-from treebuild.check.proof.table import NO_TREE, Array, Table
+from treebuild.proof.checker import positions
+from treebuild.proof.checker.claims import locate
+from treebuild.proof.checker.positions import PART, F, Position, compiled, entry, light, split
+from treebuild.proof.checker.table import NO_TREE, Array, Table
 
 # The columns of a claim, of which the file has the first four. Up to ALONE it needs no others.
 _PARENT, _GUESS, _REPLY, _GAIN, _BOUND, _ALONE, _NEXT = range(7)

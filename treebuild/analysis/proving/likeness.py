@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 
-from treebuild.check.proof.table import Array, image_of, turns_needed
 from treebuild.games.game import Game
+from treebuild.proof.checker.table import Array, image_of, turns_needed
+from treebuild.proof.format import MAX_SYMMETRIES, Symmetry
 from treebuild.tree.model import Options
-from treebuild.tree.proof import MAX_SYMMETRIES, Symmetry
 
 _MOST_COLORS_PAIRED = 12
 _MOST_FIRST_GUESSES = 16

@@ -6,8 +6,8 @@ by two writers matches nothing.
 
 import numpy as np
 
-from treebuild.check.proof.positions import light
-from treebuild.check.proof.table import Array
+from treebuild.proof.checker.positions import light
+from treebuild.proof.checker.table import Array
 
 GROWTH = 4
 _BUCKET, _FIRST_BUCKETS, _SAMPLE = 4, 1 << 13, 512

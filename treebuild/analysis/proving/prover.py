@@ -10,8 +10,8 @@ from typing import TypeVar
 from treebuild.analysis.proving.extraction import extract
 from treebuild.analysis.proving.memo import GROWTH, grown, is_crowded, new_memo
 from treebuild.analysis.proving.search import HALTED, TO_TRY, TRIED, new_search, solve
-from treebuild.check.proof.positions import start_of
-from treebuild.check.proof.table import NO_TREE, Array, Table, Watch
+from treebuild.proof.checker.positions import start_of
+from treebuild.proof.checker.table import NO_TREE, Array, Table, Watch
 
 T = TypeVar("T")
 _POLL_SECONDS = 0.05

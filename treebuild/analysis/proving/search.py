@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from treebuild.analysis.proving.memo import recall, remember
-from treebuild.check.proof import positions
-from treebuild.check.proof.positions import PART, Position, entry, is_forced, light, split
-from treebuild.check.proof.table import ANY, NO_TREE, Array, Table
+from treebuild.proof.checker import positions
+from treebuild.proof.checker.positions import PART, Position, entry, is_forced, light, split
+from treebuild.proof.checker.table import ANY, NO_TREE, Array, Table
 
 HALTED, TRIED, TO_TRY = range(3)
 # What the parts of a guess are asked for in turn, until the guess is refuted.

@@ -1,0 +1,78 @@
+"""Checkpoints of tables, functions, other alphabets and languages."""
+
+import random
+from pathlib import Path
+
+import pytest
+from solve.test_checkpoint import body_of, in_legs, leg, no_waiting_for_the_disk  # noqa: F401
+
+from treebuild import InputError, build_tree, define_game, load_game
+from treebuild.tree.envelope import unseal
+from treebuild.tree.model import Options
+
+CASES = Path(__file__).parents[1] / "files" / "cases"
+VERSION_2 = Path(__file__).parents[1] / "files" / "stored" / "odd-names-v2.checkpoint"
+NAMES = ["a", "a b", "a%20b", "b", "a=b", "=", "%", "1 a b", "%0A", "é %C3%A9", "100%"]
+REPLIES = ["is less", "x=y", "50%", "new\nline"]
+WORDS = ["bat", "cat", "hat", "mat", "pig", "dig", "big", "bag", "hag"]
+
+
+def odd_names(shift=0):
+    def reply(guess, secret):
+        return REPLIES[(NAMES.index(guess) + shift) * NAMES.index(secret) % 7 % 4]
+
+    return define_game(NAMES, reply)
+
+
+GAMES = {
+    "function": odd_names,
+    "table": lambda: load_game("table", table=CASES / "animals.csv"),
+    "sums": lambda: load_game("wordle", words=CASES / "sums.txt", alphabet="0123456789+-*/="),
+    "tiles": lambda: load_game("wordle", words=CASES / "welsh.txt", language="cy"),
+    "colours": lambda: load_game("mastermind", pegs=2, alphabet="RGBY"),
+    "ultra": lambda: load_game("jotto", words=WORDS, length=3, guess_rule="ultra"),
+    "avoid": lambda: load_game("wordle", words=WORDS, length=3, avoid=["bat", "bag"]),
+}
+
+
+@pytest.mark.parametrize("minimize", ["mean", "worst"])
+@pytest.mark.parametrize("kind", GAMES)
+def test_every_kind_of_game_is_resumed_from_a_file_of_version_2(kind, minimize, tmp_path):
+    in_legs(tmp_path / "c", GAMES[kind](), Options(minimize), random.Random(4), 1)
+    assert unseal((tmp_path / "c").read_bytes(), "checkpoint", 2, "it")[0] == 2
+
+
+def test_a_game_that_the_first_release_knew_is_saved_as_version_1(tmp_path):
+    build_tree(load_game("mastermind", pegs=2), checkpoint=tmp_path / "c")
+    assert unseal((tmp_path / "c").read_bytes(), "checkpoint", 2, "it")[0] == 1
+
+
+def test_version_2_is_still_read_with_every_position(tmp_path):
+    (path := tmp_path / "c").write_bytes(VERSION_2.read_bytes())
+    saved = body_of(path)
+    began = leg(path, odd_names(), Options(), 0, 1)[1]
+    assert began.total_bound == saved["total_bound"] < began.total
+    kept, had = (
+        {position["path"] for position in body["searches"][0]["positions"]}
+        for body in (body_of(path), saved)
+    )
+    assert kept == had and any("%20" in path for path in had)
+
+
+def words(**options):
+    return load_game("wordle", words=WORDS, length=3, **options)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "named"),
+    [
+        (odd_names, lambda: odd_names(1), "its table of replies differs"),
+        (words, lambda: words(fold_accents=True), "--fold-accents was not given and is now given"),
+        (lambda: words(tiles="ch"), words, "--tiles was 'ch' and is now not given"),
+        (words, lambda: words(avoid=["hag"]), "'hag' is only in this build"),
+    ],
+)
+def test_other_tables_letters_and_avoided_words_are_refused(first, second, named, tmp_path):
+    build_tree(first(), checkpoint=tmp_path / "c")
+    with pytest.raises(InputError, match=named):
+        build_tree(second(), checkpoint=tmp_path / "c")

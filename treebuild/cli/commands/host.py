@@ -1,0 +1,117 @@
+"""`treebuild host`: hide a secret and score a person's guesses."""
+
+from typing import Any
+
+import click
+
+from treebuild.analysis.advice import REVIEW_SECONDS, new_host, review_game
+from treebuild.cli.commands.review import say_review
+from treebuild.cli.dialogue import (
+    is_interactive,
+    say_secrets,
+    secrets_left,
+    time_option,
+    typed_lines,
+)
+from treebuild.cli.options import list_files
+from treebuild.cli.output import remark, say
+from treebuild.cli.resources import resource_options
+from treebuild.cli.sources import game_or_tree_options
+from treebuild.errors import InputError
+from treebuild.files import STDIN
+from treebuild.games.typed import parse_guesses
+from treebuild.play.at_hand import GameSource
+from treebuild.play.host import Host
+from treebuild.play.manners import polite
+from treebuild.text import counted
+
+_HELP = """\
+Type a guess, or:
+  hint        the best guess here, and how many secrets are left
+  list        show the possible secrets
+  quit        give up, and see the secret
+  guess WORD  guess a word that is also a command, such as 'list'"""
+
+
+@click.command()
+@game_or_tree_options
+@click.option("--seed", type=int, help="Pick the same secret every time.")
+@click.option("--hardest", metavar="TREE", help="Pick a secret that takes this tree longest.")
+@click.option("--secret", metavar="WORD", help="Hide this secret.")
+@click.option("--strict", is_flag=True, help="Refuse a guess that the lists lack.")
+@click.option("--max-depth", type=int, metavar="N", help="End the game after N guesses.")
+@click.option(
+    "--review/--no-review", default=True, help="Review the game at its end (the default)."
+)
+@time_option("The limit for each search, of a hint or of the review.", REVIEW_SECONDS)
+@resource_options
+def command(
+    game: GameSource,
+    seed: int | None,
+    hardest: str | None,
+    secret: str | None,
+    strict: bool,
+    max_depth: int | None,
+    review: bool,
+    **limits: Any,
+) -> None:
+    """Hide a secret and score your guesses, a line each."""
+    if secret is not None and (seed is not None or hardest is not None):
+        raise InputError("--secret leaves nothing to pick, so it cannot take --seed or --hardest.")
+    if STDIN in list_files():
+        raise InputError("The guesses come from standard input, so a word list cannot.")
+    host = new_host(
+        game, secret, seed=seed, hardest=hardest, strict=strict, max_depth=max_depth, **limits
+    )
+    remark(f"The secret is one of {len(host.possible):,}. Type a guess, 'hint' or 'help'.")
+    refused = _converse(host)
+    if host.won:
+        say(f"You found '{host.secret}' in {counted(len(host.history), 'guess', 'guesses')}.")
+    else:
+        say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
+    if refused and not is_interactive():
+        raise InputError("The input ended before the game did, and its last line was refused.")
+    if review and host.history:
+        say("")
+        say_review(host.game, review_game(game, host.history, **limits))
+
+
+def _converse(host: Host) -> bool:
+    """Play until its end, `quit` or the input's end. Returns whether the last line was bad."""
+    refused = False
+    for line in typed_lines("guess> "):
+        if line.lower() in ("quit", "exit"):
+            return False
+        try:
+            obey_guesser(host, line)
+            refused = False
+        except InputError as error:
+            remark(str(error))
+            refused = True
+        if host.over:
+            break
+    return refused
+
+
+def obey_guesser(host: Host, line: str) -> None:
+    match line.lower().split(maxsplit=1):
+        case ["help"] | ["?"]:
+            say(_HELP)
+        case ["list"]:
+            say_secrets(polite(host.game), host.possible)
+        case ["hint"]:
+            advice = host.hint()
+            quality = "proven best" if advice.proven else "best found, not proven"
+            left = secrets_left(polite(host.game), host.possible)
+            say(f"{left}. Try '{advice.guess}' ({quality}).")
+        case ["guess", _] if host.game.spelled(line) not in host.game.listed:
+            _score(host, line.split(maxsplit=1)[1])
+        case _:
+            _score(host, line)
+
+
+def _score(host: Host, text: str) -> None:
+    if host.game.rules.table:  # A name may be typed bare, or in quotes as `list` shows it.
+        text = " ".join(parse_guesses(host.game, text)) if text[0] in "'\"" else text
+    host.guess(text, remark)
+    say(" ".join(host.history[-1]))

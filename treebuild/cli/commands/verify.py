@@ -1,0 +1,73 @@
+"""`treebuild verify`"""
+
+import os
+from pathlib import Path
+
+import click
+
+from treebuild.cli.mixtures import describe_mixture
+from treebuild.cli.options import json_option
+from treebuild.cli.output import remark, say, say_json
+from treebuild.cli.stages import stage_display
+from treebuild.cli.summary import describe
+from treebuild.games.game import Game
+from treebuild.proof.exhaustive import WORK_LIMIT
+from treebuild.proof.mixture import MixtureVerification, verify_mixture
+from treebuild.proof.verify import Verification, verify_tree
+from treebuild.tree.mixture import Mixture
+from treebuild.tree.mixture_file import as_strategy
+from treebuild.tree.shipped import shipped_proofs
+
+# A table of this size takes a few seconds.
+_QUICK_CELLS = 2_000_000
+
+
+@click.command("verify")
+@click.argument("source", metavar="TREE")
+@click.option("--proof", metavar="FILE", help="Check this proof from 'certify' too.")
+@click.option(
+    "--work-limit",
+    type=click.IntRange(min=0),
+    default=WORK_LIMIT,
+    metavar="STEPS",
+    help=f"The most steps to spend on a certificate.  [default: {WORK_LIMIT}]",
+)
+@click.option("--threads", type=int, metavar="N", help="For a proof.  [default: every core]")
+@json_option
+def command(
+    source: str, proof: str | Path | None, work_limit: int, threads: int | None, as_json: bool
+) -> None:
+    """Replay every secret of TREE by the plain rules, and check what the file claims.
+
+    The exit status is 1 if the tree or the proof fails its check, and 2 if a file cannot be read.
+    """
+    strategy, hint = as_strategy(source), ""
+    if proof is None:
+        proof, hint = _shipped_proof(source, strategy.game)
+    result: Verification | MixtureVerification
+    with stage_display() as watch:
+        if isinstance(strategy, Mixture):
+            result = verify_mixture(strategy, proof=proof, threads=threads, progress=watch)
+            headline = describe_mixture(strategy)
+        else:
+            result = verify_tree(
+                strategy, proof=proof, work_limit=work_limit, threads=threads, progress=watch
+            )
+            headline = describe(strategy, result.optimal_checked)
+    if as_json:
+        say_json(result.summary())
+    else:
+        say(headline)
+        say("\n  ".join(["\nChecked:", *result.checked]))
+        say("\n  ".join(["\nOnly claimed by the file:", *(result.claimed or ["Nothing."])]))
+    if hint:
+        remark(hint) if as_json else say(f"\n{hint}")
+
+
+def _shipped_proof(source: str, game: Game) -> tuple[Path | None, str]:
+    """The proof of a shipped tree if its check is quick, and else how to ask for it."""
+    path = None if os.path.isfile(source) else shipped_proofs().get(source)
+    if not path or len(game.secrets) * len(game.guesses) <= _QUICK_CELLS:
+        return path, ""
+    command = f"treebuild verify {source} --proof {source}"
+    return None, f"A proof ships with it, whose check takes a minute or so: {command}"

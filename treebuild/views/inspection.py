@@ -1,0 +1,110 @@
+"""What a tree does from one position on: its figures, its longest games, one secret's game."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from treebuild.games.rules import History, Turn
+from treebuild.games.typed import format_position, parse_position
+from treebuild.text import quoted
+from treebuild.tree.file import TreeSource, as_tree
+from treebuild.tree.model import Tree
+from treebuild.views import digraph
+from treebuild.views.digraph import ROOT, Graph, Step
+
+
+@dataclass(frozen=True, repr=False)
+class Inspection:
+    """A position in a tree: `node` of `graph`, reached by `history`.
+
+    Every figure and path counts from this position, so guesses already made are left out.
+    """
+
+    tree: Tree
+    graph: Graph
+    history: tuple[Turn, ...]
+    node: int
+
+    def __repr__(self) -> str:
+        return f"<Inspection of {self.tree!r} after {quoted(format_position(self.history), 60)}>"
+
+    @cached_property
+    def lengths(self) -> dict[str, int]:
+        """Each possible secret, with the number of guesses that it still takes."""
+        return {
+            secret: self.graph.nodes[end]["turn"] - len(self.history)
+            for secret, end in digraph.endings(self.graph, self.node).items()
+        }
+
+    def path(self, secret: str) -> list[Step]:
+        """The game against `secret`. Raises InputError if it is not possible here."""
+        return digraph.path_to(self.graph, self.tree.game.spelled(secret), self.node)
+
+    def worst_paths(self) -> dict[str, list[str]]:
+        """Each hardest secret, with the guesses made against it."""
+        graph = self.graph
+        return {
+            secret: [graph.nodes[n]["guess"] for n in digraph.nodes_between(graph, self.node, end)]
+            for secret, end in digraph.hardest_endings(graph, self.node).items()
+        }
+
+    def summary(self) -> dict[str, Any]:
+        """The keys of `Tree.summary` for this position, and below the first guess also `after`."""
+        whole = self.tree.summary()
+        if self.node == ROOT:
+            return whole
+        here = self.graph.nodes[self.node]
+        weight_of = self.tree.game.weight_of
+        total = sum(weight_of[secret] * length for secret, length in self.lengths.items())
+        total_bound, worst_bound = self._total_bound(total), self._worst_bound()
+        by_worst = self.tree.options.minimize == "worst"
+        histogram = sorted(Counter(self.lengths.values()).items())
+        return whole | {
+            "after": format_position(self.history),
+            **{key: here[key] for key in ("secrets", "total", "mean", "worst")},
+            "first_guess": here["guess"],
+            "total_bound": self.tree.game.unscaled(total_bound),
+            "worst_bound": worst_bound,
+            "optimal": here["worst"] == worst_bound if by_worst else total == total_bound,
+            "histogram": {str(length): count for length, count in histogram},
+        }
+
+    @cached_property
+    def _winning_weights(self) -> list[int]:
+        """The weight of each set of possible secrets that one guess could win on."""
+        game = self.tree.game
+        letters = game.rules.letters.of
+        weights: Counter[str] = Counter()
+        for secret in self.lengths:
+            group = "".join(sorted(letters(secret))) if game.rules.anagram_wins else secret
+            weights[group] += game.weight_of[secret]
+        return list(weights.values())
+
+    def _total_bound(self, total: int) -> int:
+        # Whatever another strategy saved here, it would save in the whole tree too.
+        inherited = total - (self.tree.figures.total - self.tree.total_bound)
+        # One guess wins on one set at most, and the other secrets take at least two.
+        return max(inherited, 2 * sum(self._winning_weights) - max(self._winning_weights))
+
+    def _worst_bound(self) -> int:
+        least = min(2, len(self._winning_weights))
+        # If no game elsewhere reaches the whole tree's bound, some game from here has to.
+        reached_elsewhere = any(
+            self.graph.nodes[end]["turn"] >= self.tree.worst_bound
+            for secret, end in digraph.endings(self.graph).items()
+            if secret not in self.lengths
+        )
+        return least if reached_elsewhere else max(least, self.tree.worst_bound - len(self.history))
+
+
+def inspect_tree(tree: TreeSource, after: str | History = ()) -> Inspection:
+    """Look at `tree` from a position such as `"sport=2 spore=3"`, by default its start.
+
+    Raises InputError if the tree never reaches that position.
+    """
+    tree = as_tree(tree)
+    turns = parse_position(tree.game, after) if isinstance(after, str) else after
+    history = tuple(Turn(*turn) for turn in turns)
+    graph = digraph.to_graph(tree)
+    return Inspection(tree, graph, history, digraph.follow(graph, history))

@@ -1,0 +1,173 @@
+"""Inspections and comparisons as text for people."""
+
+from collections.abc import Iterator, Mapping
+
+from treebuild.games.rules import WIN
+from treebuild.games.typed import format_position
+from treebuild.text import counted, table_lines
+from treebuild.tree.model import Tree
+from treebuild.views import digraph
+from treebuild.views.captions import amount, gap_text, listed, proof_text
+from treebuild.views.comparison import Comparison
+from treebuild.views.digraph import Graph, Step
+from treebuild.views.inspection import Inspection
+
+_BAR_WIDTH = 40
+_RUN_MARK = "<- from here on, only a run through anagrams"
+
+
+def position_lines(view: Inspection) -> list[str]:
+    """The figures below a position, and the tree's next guess for each reply."""
+    summary, graph = view.summary(), view.graph
+    rows = [["reply", "left", "next guess", "mean", "worst"]]
+    for child, edge in graph[view.node].items():
+        node = graph.nodes[child]
+        figures = [f"{node['mean']:.3f}", str(node["worst"])]
+        rows.append([edge["reply"], f"{node['secrets']:,}", node["guess"], *figures])
+    if wins := graph.nodes[view.node]["wins"]:
+        rows.append([WIN, f"{len(wins):,}", "", "", ""])
+    return [
+        f"After {format_position(view.history)}: {counted(summary['secrets'], 'secret')} left "
+        f"({listed(graph.nodes[view.node]['possible'], 6)})",
+        f"Still to go: total {amount(summary['total'])}, mean {summary['mean']:.4f}, "
+        f"worst {summary['worst']}",
+        proof_text(summary, view.tree.options),
+        "",
+        f"Next guess: {summary['first_guess']}",
+        *_table(rows, "<><>>"),
+    ]
+
+
+def histogram_lines(view: Inspection) -> list[str]:
+    histogram: dict[str, int] = view.summary()["histogram"]
+    most, secrets = max(histogram.values()), sum(histogram.values())
+    rows = [["guesses to go" if view.history else "guesses", "secrets", "share", ""]]
+    for length, count in histogram.items():
+        bar = "#" * max(1, round(_BAR_WIDTH * count / most))
+        rows.append([length, f"{count:,}", f"{count / secrets:.1%}", bar])
+    return _table(rows, ">>><")
+
+
+def gap_line(view: Inspection) -> str:
+    summary = view.summary()
+    return (
+        f"Gap to the bound: {gap_text(summary['total'], summary['total_bound'])} in the total, "
+        f"{summary['worst'] - summary['worst_bound']} in the worst case"
+    )
+
+
+def path_lines(view: Inspection, secret: str) -> list[str]:
+    steps = view.path(secret)
+    secret = view.tree.game.spelled(secret)
+    first_turn = len(view.history) + 1
+    return [
+        f"The game against {secret}, won at guess {first_turn + len(steps) - 1}:",
+        *(f"{turn:>3}  {_step_text(step)}" for turn, step in enumerate(steps, first_turn)),
+    ]
+
+
+def worst_lines(view: Inspection) -> list[str]:
+    """Every longest game, a line for each turn, with shared beginnings written once."""
+    hardest = digraph.hardest_endings(view.graph, view.node)
+    paths = digraph.merged_paths(view.graph, view.node, hardest.values())
+    turns = len(view.history) + view.graph.nodes[view.node]["worst"]
+    return [
+        f"The longest games: {counted(len(hardest), 'secret')}, won at guess {turns}",
+        *_merged_lines(paths, view.node),
+    ]
+
+
+def _merged_lines(paths: Graph, top: int) -> Iterator[str]:
+    """Only a fork indents, so that a long game stays narrow."""
+    indent_below = {top: ""}
+    for number, node in paths.nodes.data():
+        if number != top:
+            [parent] = paths.predecessors(number)
+            siblings = list(paths[parent])
+            last = number == siblings[-1]
+            joint, rail = ("", "") if len(siblings) == 1 else ("+- ", "   " if last else "|  ")
+            indent_below[number] = indent_below[parent] + rail
+            starts_run = node["anagram_run"] and not paths.nodes[parent]["anagram_run"]
+            step = _step_text(digraph.step_into(paths, number))
+            mark = f"  {_RUN_MARK}" if starts_run else ""
+            yield f"{node['turn'] - 1:>3}  {indent_below[parent]}{joint}{step}{mark}"
+        elif node["anagram_run"]:
+            yield f"     {_RUN_MARK}"
+        if not paths[number]:
+            secrets = "" if node["wins"] == (node["guess"],) else f" on {', '.join(node['wins'])}"
+            step = _step_text(Step(node["guess"], WIN, 0))
+            yield f"{node['turn']:>3}  {indent_below[number]}{step}{secrets}"
+
+
+def _step_text(step: Step) -> str:
+    return f"{step.guess} {step.reply}  {f'{step.left:,} left' if step.left else 'wins'}"
+
+
+def comparison_lines(comparison: Comparison, names: tuple[str, str], top: int) -> list[str]:
+    """The figures side by side, then at most `top` forks, gains and losses."""
+    lines = [f"A: {names[0]}", f"B: {names[1]}", "", *_figure_table(comparison), ""]
+    if not comparison.same_game:
+        shared = counted(comparison.shared, "secret")
+        lines += [f"The rules or lists differ. The rest is for the {shared} that both have.", ""]
+    if not (comparison.forks or comparison.gains or comparison.losses):
+        return [*lines, "The trees make the same guesses against every secret."]
+    return [
+        *lines,
+        *_fork_lines(comparison, top),
+        *_change_lines("fewer", comparison.gains, top),
+        "",
+        *_change_lines("more", comparison.losses, top),
+    ]
+
+
+def _figure_table(comparison: Comparison) -> list[str]:
+    trees = comparison.first, comparison.second
+    lengths = sorted({length for tree in trees for length in tree.figures.histogram})
+    one, other = (_figures(tree, lengths) for tree in trees)
+    rows = [["", "A", "B"], *([name, one[name], other[name]] for name in one)]
+    return _table(rows, "<>>")
+
+
+def _figures(tree: Tree, lengths: list[int]) -> dict[str, str]:
+    summary, histogram = tree.summary(), tree.figures.histogram
+    return {
+        "game": summary["game"],
+        "first guess": summary["first_guess"],
+        "secrets": amount(summary["secrets"]),
+        "total": amount(tree.total),
+        "total bound": amount(summary["total_bound"]),
+        "mean": f"{tree.mean:.4f}",
+        "worst": str(tree.worst),
+        "worst bound": str(tree.worst_bound),
+        "minimizes": summary["minimize"],
+        "proven optimal": "yes" if tree.optimal else "no",
+        **{f"won at guess {length}": amount(histogram.get(length, 0)) for length in lengths},
+    }
+
+
+def _fork_lines(comparison: Comparison, top: int) -> list[str]:
+    forks = comparison.forks
+    if not forks:
+        return []
+    rows = [["after", "A", "B", "secrets", "B - A"]]
+    for fork in forks[:top]:
+        change = f"{fork.change:+,}" if fork.change else "0"
+        rows.append([fork.after or "(the start)", *fork.guesses, f"{fork.secrets:,}", change])
+    heading = f"They first differ at {counted(len(forks), 'position')}:"
+    return [heading, *_table(rows, "<<<>>"), *_others(len(forks) - top), ""]
+
+
+def _change_lines(direction: str, changes: Mapping[str, tuple[int, int]], top: int) -> list[str]:
+    heading = f"B needs {direction} guesses for {counted(len(changes), 'secret')}"
+    if not changes:
+        return [f"{heading}."]
+    rows = [[secret, f"{before} -> {after}"] for secret, (before, after) in changes.items()]
+    return [f"{heading}:", *_table(rows[:top], "<<"), *_others(len(rows) - top)]
+
+
+def _others(count: int) -> list[str]:
+    return [f"  and {count:,} more"] if count > 0 else []
+
+
+def _table(rows: list[list[str]], sides: str) -> list[str]:
+    return [f"  {line}" for line in table_lines(rows, sides)]
