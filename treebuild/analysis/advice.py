@@ -12,7 +12,6 @@ from treebuild.games.rules import History
 from treebuild.games.typed import parse_position
 from treebuild.play.at_hand import GameSource, game_and_tree, loaded, plans_at_hand
 from treebuild.play.host import Host, pick_secret
-from treebuild.play.manners import polite
 from treebuild.play.plans import SEARCH_SECONDS, NewPlanner, Planner, Time, search_seconds
 from treebuild.play.player import Player
 from treebuild.play.review import ReviewedTurn, played_game, review_turns
@@ -72,13 +71,13 @@ def new_host(
     return Host(
         game,
         secret,
-        new_planner if tree else lambda game: new_planner(polite(game)),
+        new_planner,
         seconds,
         time=time,
         strict=strict,
         max_depth=max_depth,
         minimize=minimize,
-        at_hand=lambda: plans_at_hand(game if tree else polite(game), tree, minimize),
+        at_hand=lambda: plans_at_hand(game, tree, minimize),
     )
 
 
@@ -102,7 +101,7 @@ def review_game(
     """
     game, tree = game_and_tree(game)
     seconds = search_seconds(seconds, time, REVIEW_SECONDS)
-    played = played_game(game if tree else polite(game), after, secret, remark)
+    played = played_game(game, after, secret, remark)
     at_hand = partial(plans_at_hand, played.game, tree)
     return review_turns(played, planners(threads, memory), seconds, at_hand)
 

@@ -11,7 +11,6 @@ from treebuild.games.rules import WIN, History
 from treebuild.play.at_hand import GameSource, game_and_tree, loaded, plans_at_hand
 from treebuild.play.duel import Duel, Level
 from treebuild.play.host import pick_secret
-from treebuild.play.manners import polite
 from treebuild.play.plans import Plan
 from treebuild.play.player import Player
 from treebuild.text import Remark, quoted
@@ -41,7 +40,6 @@ def new_duel(
     source = loaded(game)
     game, tree = game_and_tree(source)
     hidden = game
-    game = polite(game) if isinstance(source, Game) else game
     mixture = source if isinstance(source, Mixture) else None
     if level == "best" and (mixture := mixture or _shipped_mixture(game)):
         hidden = mixture.hidden_game

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from treebuild.errors import InputError, VerificationError
+from treebuild.games.avoiding import avoid_advice
 from treebuild.games.game import Game
 from treebuild.tree.model import Options, Tree, measure
 from treebuild.tree.replay import replayed
@@ -16,7 +17,10 @@ def as_start(start: Tree, game: Game, options: Options) -> Tree:
     try:
         return replayed(tree)
     except VerificationError as error:
-        raise InputError(f"The tree to start from does not fit these options. {error}") from None
+        raise InputError(
+            f"The tree to start from does not fit these options. {error}"
+            + avoid_advice(start.game, game)
+        ) from None
 
 
 def better(tree: Tree, start: Tree) -> Tree:

@@ -41,10 +41,14 @@ def describe_mixture(mixture: Mixture) -> str:
 
 
 def hardest_text(mixture: Mixture) -> str:
-    """The secrets that are hidden most often, with one line for those that are alike."""
+    """The secrets that are hidden most often, with one line for those that are alike.
+
+    The list is advice on what to hide, so it has no avoided word unless there is no other.
+    """
     game, hide, reasons = mixture.game, mixture.hide, _Reasons(mixture.game)
+    fit = [secret for secret in game.secrets if secret not in game.avoided] or game.secrets
     orbits = sorted(
-        mixture.renaming.orbits(game.secrets),
+        mixture.renaming.orbits(fit),
         key=lambda orbit: (-hide[orbit[0]], -mixture.means[orbit[0]]),
     )
     rows = [("Secret", "Chance", "Mean", "Why")]
@@ -55,7 +59,9 @@ def hardest_text(mixture: Mixture) -> str:
         rows.append(
             (name, _percent(hide[secret]), f"{mixture.means[secret]:.3f}", reasons.of(secret))
         )
-    return "\n".join(["Hardest secrets, by the chance of each:", *table_lines(rows, "<>><")])
+    left_out = ["Avoided words are left out."] if len(fit) < len(game.secrets) else []
+    lines = table_lines(rows, "<>><")
+    return "\n".join(["Hardest secrets, by the chance of each:", *lines, *left_out])
 
 
 def secret_text(mixture: Mixture, text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 
 from treebuild.cli.output import remark
+from treebuild.games.avoiding import AVOID_LISTS
 from treebuild.games.catalog import GAMES, TABLE
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.languages import LANGUAGES
@@ -34,7 +35,11 @@ _LIST_OPTIONS: dict[str, dict[str, Any]] = {
     "guesses": {"metavar": _LIST, "help": "Extra guesses; secrets can always be guessed."},
     "exclude": {"metavar": "FILE", "help": "Words that are neither secrets nor guesses."},
     "exclude_secrets": {"metavar": "FILE", "help": "Words that stay legal only as guesses."},
-    "avoid": {"metavar": "offensive|FILE", "help": "Words to guess only when no other is left."},
+    "avoid": {
+        "metavar": "offensive|profanity|none|FILE",
+        "help": "Words to guess only when no other is left.  "
+        "[default: offensive with a bundled dictionary]",
+    },
     "table": {"metavar": "FILE", "help": "For the game 'table': a CSV of secrets by guesses."},
 }
 _READING_OPTIONS: dict[str, dict[str, Any]] = {
@@ -105,4 +110,4 @@ def reading_options() -> dict[str, Any]:
 def list_files(*others: str | None) -> list[str]:
     """The files among the current command's word lists and `others`. Standard input is `-`."""
     sources = [*click.get_current_context().meta.get(_LISTS, ()), *others]
-    return [source for source in sources if source not in (None, "easy", "full", "offensive")]
+    return [source for source in sources if source not in (None, "easy", "full", *AVOID_LISTS)]

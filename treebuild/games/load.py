@@ -5,6 +5,7 @@ from typing import Any
 
 from treebuild.errors import InputError
 from treebuild.files import STDIN, FilePath
+from treebuild.games.avoiding import OFFENSIVE
 from treebuild.games.catalog import TABLE, Length, checked_rules, rules_of
 from treebuild.games.codes import all_codes
 from treebuild.games.game import Game
@@ -49,8 +50,9 @@ def load_game(
     """The game `name`. Each keyword is the command-line option of the same name.
 
     A list is "easy", "full", a path, "-" for standard input, an iterable of words, or a mapping
-    of word to weight; `avoid` may also be "offensive". `remark` is called with a line for each
-    list: what was read and left out.
+    of word to weight; `avoid` may also be "none", "profanity" or "offensive", which is its
+    default with a bundled dictionary. `remark` is called with a line for each list: what was read
+    and left out.
     """
     options: dict[str, Any] = {
         "length": length,
@@ -98,6 +100,8 @@ def load_game(
             game = _word_game(
                 name, rules, reader, words, secrets, guesses, exclude, exclude_secrets
             )
+    if avoid is None and (is_bundled(words) or is_bundled(guesses)):
+        avoid = OFFENSIVE
     return game if avoid is None else replace(game, avoided=reader.avoided(avoid, game))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from treebuild.errors import InputError
-from treebuild.games.avoiding import OFFENSIVE, offensive_words
+from treebuild.games.avoiding import AVOID_LISTS, avoided_under
 from treebuild.games.game import Game
 from treebuild.games.languages import keeping_spellings, language_advice
 from treebuild.games.rules import Rules
@@ -64,9 +64,8 @@ class Reader:
         return selection.words()
 
     def avoided(self, source: WordList, game: Game) -> frozenset[str]:
-        if isinstance(source, str) and source == OFFENSIVE:
-            words = map(game.spelled, offensive_words())
-            return frozenset(word for word in words if not game.rules.kind.flaw(word))
+        if isinstance(source, str) and source in AVOID_LISTS:
+            return avoided_under(source, game)
         selection = replace(self, skip_capitalized=False).playable(source, game.rules)
         avoided = frozenset(map(game.spelled, selection.words()))
         if avoided.isdisjoint(game.listed):

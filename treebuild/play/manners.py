@@ -1,18 +1,10 @@
 """Keeping offensive words out of what a person is shown, asked to say or made to find."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from treebuild.games.avoiding import offensive_words
 from treebuild.games.game import Game
-from treebuild.play.dictionary import is_bundled, is_english
-
-
-def polite(game: Game) -> Game:
-    """`game`, avoiding offensive words if it is on a bundled dictionary and avoids nothing yet."""
-    if game.avoided or not is_bundled(game):
-        return game
-    return replace(game, avoided=frozenset(map(game.spelled, offensive_words())))
+from treebuild.play.dictionary import is_english
 
 
 def fit_to_hide(game: Game, secrets: list[str]) -> list[str]:

@@ -22,7 +22,6 @@ from treebuild.files import STDIN
 from treebuild.games.typed import parse_guesses
 from treebuild.play.at_hand import GameSource
 from treebuild.play.host import Host
-from treebuild.play.manners import polite
 from treebuild.text import counted
 
 _HELP = """\
@@ -98,11 +97,11 @@ def obey_guesser(host: Host, line: str) -> None:
         case ["help"] | ["?"]:
             say(_HELP)
         case ["list"]:
-            say_secrets(polite(host.game), host.possible)
+            say_secrets(host.game, host.possible)
         case ["hint"]:
             advice = host.hint()
             quality = "proven best" if advice.proven else "best found, not proven"
-            left = secrets_left(polite(host.game), host.possible)
+            left = secrets_left(host.game, host.possible)
             say(f"{left}. Try '{advice.guess}' ({quality}).")
         case ["guess", _] if host.game.spelled(line) not in host.game.listed:
             _score(host, line.split(maxsplit=1)[1])

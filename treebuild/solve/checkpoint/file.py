@@ -9,6 +9,7 @@ from filelock import FileLock, Timeout
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, check_writable, read_limited, shown, write_atomically
+from treebuild.games.avoiding import avoid_advice
 from treebuild.games.game import Game
 from treebuild.solve.checkpoint.differences import differences
 from treebuild.solve.checkpoint.restore import restore
@@ -92,6 +93,7 @@ class CheckpointFile:
             raise InputError(
                 f"{name} is the checkpoint of another build: {'; '.join(found)}. "
                 "Repeat that build's options, or name another file."
+                + avoid_advice(game, self._game)
             )
         with self._blaming_the_file():
             self._state, self.tree = state, self._replayed(state)
