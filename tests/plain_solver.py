@@ -5,11 +5,11 @@ import math
 import random
 from dataclasses import replace
 
-from treebuild import define_game, load_game
+from treebuild import InputError, define_game, define_key, load_game
 from treebuild.games.game import Game
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.rules import WIN, Rules, Turn
-from treebuild.tree.model import Options
+from treebuild.tree.model import Node, Options, Tree, measure
 
 
 @functools.lru_cache(maxsize=4)
@@ -29,10 +29,14 @@ def least_total(game, options, depth):
     def still_legal(legal, guess, reply):
         return legal if rules.guess_rule == "any" else legal & allowed(guess, reply)
 
+    def is_over(reply, part):
+        verdict_of = game.ending.verdict_of
+        return len({verdict_of[case] for case in part}) == 1 if verdict_of else reply == WIN
+
     def after(guess, secrets, legal, made):
         cost = 0
         for reply, part in split(secrets, guess).items():
-            if reply != WIN:
+            if not is_over(reply, part):
                 cost += total(tuple(part), still_legal(legal, guess, reply), made + 1)
         return cost
 
@@ -45,9 +49,27 @@ def least_total(game, options, depth):
             free = [guess for guess in free if guess not in game.avoided]
         guesses = options.opening[made : made + 1] or free
         weight = sum(game.weight_of[secret] for secret in secrets)
-        return weight + min(after(guess, secrets, legal, made) for guess in guesses)
+        return min(weight * game.price_of(g) + after(g, secrets, legal, made) for g in guesses)
 
     return total(game.secrets, frozenset(game.guesses), 0)
+
+
+def plain_tree(game):
+    """A key's optimal tree, under no options."""
+
+    @functools.cache
+    def best(cases):
+        weight, plans = sum(game.weight_of[case] for case in cases), []
+        for question in game.guesses:
+            over, parts = game.outcome(list(cases), question)
+            if len(over) + len(parts) > 1:
+                below = {reply: best(tuple(part)) for reply, part in parts.items()}
+                total = weight * game.price_of(question) + sum(t for t, _ in below.values())
+                plans.append((total, Node(question, {r: node for r, (_, node) in below.items()})))
+        return min(plans, key=lambda plan: plan[0])
+
+    total, root = best(game.secrets)
+    return Tree(game, Options(), root, measure(game, root), total, 1)
 
 
 def loosest_depth(game, options):
@@ -89,6 +111,46 @@ def random_case(seed):
         tuple(forced[: chance.randint(1, 2)]) if start == "opening" else (),
         tuple(sorted(first)) if start == "first" else (),
     )
+
+
+def random_key_case(seed):
+    """A key with any mix of labels, costs, weights and uncertain cells, and options."""
+    chance = random.Random(seed)
+    game = random_key(chance)
+    forced = chance.choices(game.guesses, k=chance.randint(1, 3))
+    start = chance.choice(["free", "free", "free", "opening", "first"])
+    return game, Options(
+        chance.choice(["mean", "mean", "worst"]),
+        chance.choice([None, None, None, 2, 3, 4, 5]),
+        tuple(forced) if start == "opening" else (),
+        tuple(sorted(set(forced))) if start == "first" else (),
+    )
+
+
+def random_key(chance):
+    """Few replies make equal rows, and questions that split alike, common."""
+    secrets = [f"Secret {number}" for number in range(chance.randint(2, 14))]
+    count = chance.choice([1, 3, 4, 5, 6, 8, 70 if len(secrets) < 8 else 7])
+    kinds = [["yes", "no"], ["yes", "no", "no", "no"], ["a", "b", "c"], ["1", "2", "X", "a b", "5"]]
+    kinds = chance.sample(kinds, chance.randint(1, 3))
+    replies = {f"Is it {number}?": chance.choice(kinds) for number in range(count)}
+    doubt = chance.choice([0, 0, 0.4, 0.8]) / count
+
+    def reply(question, _):
+        given = replies[question]
+        return set(chance.choices(given, k=3)) if chance.random() < doubt else chance.choice(given)
+
+    def drawn(names, *pools):
+        pool = chance.choice(pools)
+        return pool and {name: chance.choice(pool) for name in names}
+
+    weights = drawn(secrets, None, None, [1, 2, 3], [0, 1, 5], [0.1, 7, 40, 999, 12345])
+    costs = drawn(replies, None, None, [1, 2, 3], [1, 1, 50], [0.25, 1.5, 7, 300])
+    labels = drawn(secrets, None, None, "ab", "abc", "abcdef")
+    try:
+        return define_key(secrets, replies, reply, weights=weights, costs=costs, labels=labels)
+    except InputError:  # It has one verdict, or no weight.
+        return random_key(chance)
 
 
 def _table_game(chance):

@@ -19,6 +19,7 @@ from .errors import OutOfTimeError as OutOfTimeError
 from .errors import TreebuildError as TreebuildError
 from .errors import VerificationError as VerificationError
 from .games.game import Game as Game
+from .games.key import define_key as define_key
 from .games.load import load_game as load_game
 from .games.load import read_guesses as read_guesses
 from .games.own import define_game as define_game

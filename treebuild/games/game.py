@@ -1,11 +1,28 @@
 """A game: its rules together with its lists."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from treebuild.games.cached import Cached
+from treebuild.games.ending import Ending
 from treebuild.games.rules import WIN, History, Rules
+
+Parts = dict[str, list[str]]
+Split = Callable[[list[str], str], Parts]
+
+
+class Outcome(NamedTuple):
+    """The parts that a guess leaves, by reply: those whose game is over, and the others."""
+
+    over: Parts
+    open: Parts
+
+    @property
+    def ended(self) -> list[str]:
+        """The secrets whose game is over."""
+        return [secret for part in self.over.values() for secret in part]
 
 
 @dataclass(frozen=True, repr=False)
@@ -15,6 +32,9 @@ class Game(Cached):
     `weights` is empty, or holds an integer for each secret: its weight as given, times
     `weight_scale`. A word of `avoided`, listed or not, is a legal guess only when every secret
     still possible is avoided too.
+
+    In a key the secrets are its cases, and are never guessed; the extra guesses are its questions.
+    `prices` is empty, or holds an integer for each of those: its cost, times `price_scale`.
     """
 
     name: str
@@ -24,6 +44,9 @@ class Game(Cached):
     weights: tuple[int, ...] = ()
     weight_scale: int = 1
     avoided: frozenset[str] = frozenset()
+    ending: Ending = field(default_factory=Ending)
+    prices: tuple[int, ...] = ()
+    price_scale: int = 1
 
     def __repr__(self) -> str:
         return f"<Game {self.name}: {len(self.secrets)} secrets, {len(self.guesses)} guesses>"
@@ -31,6 +54,8 @@ class Game(Cached):
     @cached_property
     def guesses(self) -> tuple[str, ...]:
         """Every listed word that some position allows, the secrets first."""
+        if self.ending.verdict_of:
+            return self.extra_guesses
         if self.rules.guess_rule == "consistent":
             return self.secrets
         return self.secrets + self.extra_guesses
@@ -42,8 +67,16 @@ class Game(Cached):
 
     @cached_property
     def listed(self) -> frozenset[str]:
-        """The secrets and the extra guesses."""
-        return frozenset(self.secrets + self.extra_guesses)
+        """The extra guesses, and the secrets if they are guessed."""
+        return frozenset(self.guesses + self.extra_guesses)
+
+    def price_of(self, guess: str) -> int:
+        """The scaled cost of `guess`, which is 1 in a game without costs."""
+        return self._price_of[guess] if self.prices else 1
+
+    @cached_property
+    def _price_of(self) -> dict[str, int]:
+        return dict(zip(self.extra_guesses, self.prices, strict=True))
 
     @cached_property
     def _spelling_of(self) -> dict[str, str]:
@@ -58,9 +91,26 @@ class Game(Cached):
         """The secrets that fit `history`."""
         return [secret for secret in self.secrets if self.rules.fits(secret, history)]
 
-    def split(self, secrets: Iterable[str], guess: str) -> dict[str, list[str]]:
+    def split(self, secrets: Iterable[str], guess: str) -> Parts:
         """The parts into which `guess` splits `secrets`, by reply, the win among them."""
         return self.rules.kind.split(secrets, guess)
+
+    def outcome(self, secrets: list[str], guess: str, split: Split | None = None) -> Outcome:
+        """What `guess` leaves of `secrets`. A tree has a branch for each open part, and no other.
+
+        `split` stands in for the game's own, as `rules.split` does in a check.
+        """
+        if secrets == [guess]:
+            return Outcome({WIN: secrets}, {})
+        outcome, is_over = Outcome({}, {}), self.ending.is_over
+        for reply, part in (split or self.split)(secrets, guess).items():
+            (outcome.over if is_over(reply, part) else outcome.open)[reply] = part
+        return outcome
+
+    def is_over(self, history: History) -> bool:
+        """Whether the game has ended after `history`."""
+        secrets = self.possible(history) if self.ending.verdict_of else ()
+        return bool(history) and self.ending.is_over(history[-1].reply, secrets)
 
     def legal_guesses(self, history: History) -> list[str]:
         """The listed guesses that are legal after `history`, in the order of `guesses`."""
@@ -106,6 +156,11 @@ class Game(Cached):
         return ""
 
     def unscaled(self, total: int) -> int | float:
-        """A sum of scaled weights, in the weights as given."""
-        whole, rest = divmod(total, self.weight_scale)
-        return total / self.weight_scale if rest else whole
+        """A sum of scaled weights times scaled prices, in the weights and costs as given."""
+        scale = self.weight_scale * self.price_scale
+        return total / scale if total % scale else total // scale
+
+    def mean(self, total: int, secrets: Iterable[str] = ()) -> float:
+        """A scaled total for each unit of the weight of `secrets`, or else of all the secrets."""
+        weight = sum(map(self.weight_of.__getitem__, secrets or self.secrets))
+        return total / (weight * self.price_scale)

@@ -2,19 +2,19 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
-from treebuild.games.rules import WIN
 
 Objective = Literal["mean", "worst"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Node:
-    """A guess, and the node that follows each losing reply. A win ends the game."""
+    """A guess, and the node that follows each reply after which the game goes on."""
 
     guess: str
     branches: "dict[str, Node]" = field(default_factory=dict, repr=False)
@@ -64,10 +64,17 @@ class Options:
 
 @dataclass(frozen=True)
 class Figures:
-    """What a strategy costs. `total` is in the game's scaled weights."""
+    """What a strategy costs. `total` is in the game's scaled weights and prices.
+
+    `histogram` counts the secrets by the length of their games. In a key it counts the subjects.
+    """
 
     total: int
     histogram: dict[int, int]
+
+    @classmethod
+    def of(cls, game: Game, total: int, lengths: Mapping[str, int]) -> "Figures":
+        return cls(total, dict(sorted(Counter(game.ending.by_name(lengths).values()).items())))
 
     @property
     def worst(self) -> int:
@@ -79,7 +86,7 @@ class Tree:
     """A complete strategy for `game`.
 
     No strategy under the same options has a worst case below `worst_bound`, or a total below
-    `total_bound` (in scaled weights). When the worst case is minimized, `total_bound` is for
+    `total_bound` (scaled, like `figures`). When the worst case is minimized, `total_bound` is for
     trees no deeper than this one. `certificate` is empty, or a few secrets that on their own
     need `certified_depth` guesses.
     """
@@ -104,12 +111,12 @@ class Tree:
 
     @property
     def total(self) -> int | float:
-        """The guesses summed over all secrets, by the weights as given."""
+        """The guesses, or their costs, summed over all secrets by the weights as given."""
         return self.game.unscaled(self.figures.total)
 
     @property
     def mean(self) -> float:
-        return self.figures.total / sum(self.game.weight_of.values())
+        return self.game.mean(self.figures.total)
 
     @property
     def worst(self) -> int:
@@ -124,10 +131,10 @@ class Tree:
 
     def summary(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        return {
+        summary = {
             "game": self.game.name,
             "minimize": self.options.minimize,
-            "secrets": len(self.game.secrets),
+            "secrets": sum(self.figures.histogram.values()),
             "total": self.total,
             "mean": self.mean,
             "worst": self.worst,
@@ -137,6 +144,10 @@ class Tree:
             "optimal": self.optimal,
             "histogram": {str(n): count for n, count in sorted(self.figures.histogram.items())},
         }
+        if isinstance(ending := self.game.ending, KeyEnding):
+            summary["cases"] = len(self.game.secrets)
+            summary["undecided"] = list(map(list, ending.undecided))
+        return summary
 
 
 def bounded_depth(tree: Tree) -> int | None:
@@ -150,18 +161,15 @@ def games_played(game: Game, root: Node) -> Iterator[tuple[str, tuple[str, ...]]
     while stack:
         node, secrets, path = stack.pop()
         path += (node.guess,)
-        if secrets == [node.guess]:
-            yield node.guess, path
-            continue
-        for reply, part in game.split(secrets, node.guess).items():
-            if reply == WIN:
-                yield from ((secret, path) for secret in part)
-            else:
-                stack.append((node.branches[reply], part, path))
+        over, going_on = game.outcome(secrets, node.guess)
+        yield from ((secret, path) for part in over.values() for secret in part)
+        stack += [(node.branches[reply], part, path) for reply, part in going_on.items()]
 
 
 def measure(game: Game, root: Node) -> Figures:
     """The figures of a complete tree, by the plain rules."""
-    lengths = {secret: len(path) for secret, path in games_played(game, root)}
-    total = sum(game.weight_of[secret] * length for secret, length in lengths.items())
-    return Figures(total, dict(sorted(Counter(lengths.values()).items())))
+    total, lengths, weight_of = 0, {}, game.weight_of
+    for secret, path in games_played(game, root):
+        lengths[secret] = len(path)
+        total += weight_of[secret] * (sum(map(game.price_of, path)) if game.prices else len(path))
+    return Figures.of(game, total, lengths)

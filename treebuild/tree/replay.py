@@ -1,15 +1,12 @@
 """Playing every secret through a tree, to check its guesses, its branches and its figures."""
 
-from collections import Counter
-from collections.abc import Callable
-
 from treebuild.errors import VerificationError
-from treebuild.games.rules import WIN, Turn
+from treebuild.games.game import Split as Split
+from treebuild.games.rules import Turn
 from treebuild.games.typed import format_position
 from treebuild.text import quoted
 from treebuild.tree.model import Figures, Node, Tree
 
-Split = Callable[[list[str], str], dict[str, list[str]]]
 Path = tuple[Turn, ...]
 
 
@@ -32,8 +29,8 @@ class _Replay:
         self.game, self.options, self.root, self.split = tree.game, tree.options, tree.root, split
 
     def figures(self) -> Figures:
-        weight_of, total = self.game.weight_of, 0
-        histogram: Counter[int] = Counter()
+        game, total = self.game, 0
+        lengths: dict[str, int] = {}
         stack: list[tuple[Node, list[str], Path]] = [(self.root, list(self.game.secrets), ())]
         # Of any path longer than the tree has nodes, some node comes twice.
         seen: set[int] = set()
@@ -45,15 +42,15 @@ class _Replay:
                 raise VerificationError(f"The tree has a cycle through {quoted(guess)}.")
             if reason := self._why_illegal(guess, secrets, path):
                 raise VerificationError(f"{_where(path)}, the guess {quoted(guess)} {reason}.")
-            parts = {WIN: secrets} if secrets == [guess] else self.split(secrets, guess)
-            for secret in parts.pop(WIN, ()):
-                total += weight_of[secret] * turn
-                histogram[turn] += 1
+            over, parts = game.outcome(secrets, guess, self.split)
+            total += game.price_of(guess) * sum(map(game.weight_of.__getitem__, secrets))
+            for part in over.values():
+                lengths.update(dict.fromkeys(part, turn))
             if parts.keys() != branches.keys():
                 raise _branch_error(node, parts, path)
             for reply, part in parts.items():
                 stack.append((branches[reply], part, (*path, Turn(guess, reply))))
-        return Figures(total, dict(sorted(histogram.items())))
+        return Figures.of(game, total, lengths)
 
     def _why_illegal(self, guess: str, secrets: list[str], path: Path) -> str:
         options, rules = self.options, self.game.rules
@@ -63,6 +60,8 @@ class _Replay:
             reason := rules.kind.flaw(guess)
         ):
             return reason
+        if self.game.ending.verdict_of and guess not in self.game.listed:
+            return "is no question of this key"
         if not path and options.first_from and guess not in options.first_from:
             return "is not among the first guesses allowed"
         if len(path) < len(options.opening):
