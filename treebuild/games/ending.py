@@ -3,17 +3,36 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from treebuild.games.cached import Cached
 from treebuild.games.rules import WIN
+from treebuild.text import counted
 
 Verdict = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The words in which a game speaks to people."""
+
+    guess: str = "guess"
+    guesses: str = "guesses"
+    makes: str = "guesses"  # as in "the tree guesses 'salet'"
+    won: str = "won"  # as in "won at guess 3"
+    total: str = "total"
+    mean: str = "mean"
+    amount: str = "guesses"  # what a total or a mean is of
+
+    def count(self, number: int) -> str:
+        return counted(number, self.guess, self.guesses)
 
 
 @dataclass(frozen=True, repr=False)
 class Ending(Cached):
     """A game is over at the reply `WIN`."""
+
+    terms: ClassVar[Terms] = Terms()
 
     @cached_property
     def verdict_of(self) -> Mapping[str, Hashable]:
@@ -27,6 +46,10 @@ class Ending(Cached):
     def by_name(self, lengths: Mapping[str, int]) -> Mapping[str, int]:
         """The lengths of the secrets' games, by the names that the game's author gave."""
         return lengths
+
+    def names(self, secrets: Iterable[str]) -> list[str]:
+        """`secrets`, by the names that the game's author gave."""
+        return list(secrets)
 
 
 class Subject(NamedTuple):
@@ -50,6 +73,8 @@ class KeyEnding(Ending):
     """
 
     subjects: tuple[Subject, ...]
+
+    terms = Terms("question", "questions", "asks", "answered", "total cost", "mean cost", "cost")
 
     @cached_property
     def givers(self) -> dict[str, list[Subject]]:
@@ -85,6 +110,16 @@ class KeyEnding(Ending):
                 longest[subject.name] = max(length, longest.get(subject.name, 0))
         return longest
 
+    def names(self, secrets: Iterable[str]) -> list[str]:
+        return sorted({subject.name for case in secrets for subject in self.givers[case]})
+
+    def answer(self, cases: Iterable[str]) -> str:
+        """What is known once only `cases` are left: `poppy`, or `poppy (80%) or rocket (20%)`."""
+        chances = self.chances(cases)
+        if len(chances) == 1:
+            return next(iter(chances))
+        return " or ".join(f"{label} ({_percent(chance)})" for label, chance in chances.items())
+
     def chances(self, cases: Iterable[str]) -> dict[str, float]:
         """The chance of each label once only `cases` are left, the likeliest first.
 
@@ -98,3 +133,8 @@ class KeyEnding(Ending):
         total = sum(weights.values())
         ranked = sorted(weights.items(), key=lambda item: (-item[1], item[0]))
         return {label: weight / total for label, weight in ranked}
+
+
+def _percent(chance: float) -> str:
+    """A doubt is never rounded away."""
+    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"

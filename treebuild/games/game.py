@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from treebuild.games.cached import Cached
-from treebuild.games.ending import Ending
+from treebuild.games.ending import Ending, Terms
 from treebuild.games.rules import WIN, History, Rules
 
 Parts = dict[str, list[str]]
@@ -69,6 +69,10 @@ class Game(Cached):
     def listed(self) -> frozenset[str]:
         """The extra guesses, and the secrets if they are guessed."""
         return frozenset(self.guesses + self.extra_guesses)
+
+    @property
+    def terms(self) -> Terms:
+        return self.ending.terms
 
     def price_of(self, guess: str) -> int:
         """The scaled cost of `guess`, which is 1 in a game without costs."""
@@ -162,5 +166,5 @@ class Game(Cached):
 
     def mean(self, total: int, secrets: Iterable[str] = ()) -> float:
         """A scaled total for each unit of the weight of `secrets`, or else of all the secrets."""
-        weight = sum(map(self.weight_of.__getitem__, secrets or self.secrets))
+        weight = sum(self.weight_of[secret] for secret in secrets or self.secrets)
         return total / (weight * self.price_scale)
