@@ -1,5 +1,7 @@
 """The errors that treebuild raises on purpose. Each message is a sentence for the user."""
 
+from typing import Any
+
 
 class TreebuildError(Exception):
     """Base of every deliberate error; `exit_status` is what the command line returns."""
@@ -35,3 +37,11 @@ class OutOfTimeError(TreebuildError):
     """Time ran out with no tree, and no proof that there is none."""
 
     exit_status = 3
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal ended a search. `best` is what it would have returned, had time run out then."""
+
+    def __init__(self, best: Any) -> None:
+        super().__init__(best)
+        self.best = best

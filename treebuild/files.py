@@ -14,6 +14,7 @@ from treebuild.text import byte_size, printable
 FilePath = str | os.PathLike[str]
 
 STDIN = "-"
+_MOST_LINKS = 40
 
 
 def shown(path: FilePath) -> str:
@@ -63,7 +64,9 @@ def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
         if _feeds_stdin(path) if source == STDIN else same_file(path, source):
             raise InputError(f"{shown(path)} is an input of this command. Write to another file.")
     try:
-        if not _is_stream(path):
+        if (descriptor := descriptor_of(path)) is not None:
+            os.write(descriptor, b"")
+        elif not _is_stream(path):
             # Only a real write finds a full disk or a read-only mount.
             _write_beside(_target(path), b"\0").unlink()
     except (OSError, ValueError) as error:
@@ -73,7 +76,10 @@ def check_writable(path: FilePath, inputs: Iterable[FilePath] = ()) -> None:
 def write_atomically(path: FilePath, data: bytes) -> None:
     """Write `data`, so that whatever happens `path` holds all of it or what it held before."""
     try:
-        if _is_stream(path):
+        if (descriptor := descriptor_of(path)) is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
+        elif _is_stream(path):
             Path(path).write_bytes(data)
         else:
             _replace(_target(path), data)
@@ -81,6 +87,22 @@ def write_atomically(path: FilePath, data: bytes) -> None:
         if is_closed_pipe(error):
             raise
         raise InputError(f"Cannot write {shown(path)}: {_reason(error)}.") from None
+
+
+def descriptor_of(path: FilePath) -> int | None:
+    """The open stream that a path such as /dev/stdout or /dev/fd/3 names.
+
+    The shell may have pointed it at a file, which opening the path again would empty.
+    """
+    link = os.path.abspath(path)
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(link)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(link):
+            break
+        link = os.path.join(folder, os.readlink(link))
+    return None
 
 
 def is_closed_pipe(error: Exception) -> bool:

@@ -1,15 +1,31 @@
-"""The cores and the memory that this process may really use.
+"""The time, the cores and the memory that this process may use.
 
-On Linux a container, Slurm or systemd limits them by control groups, and a shell by `ulimit`. The
-libraries that know this are loaded late, since a small search need not ask.
+On Linux a container, Slurm or systemd limits the last two by control groups, and a shell by
+`ulimit`. The libraries that know this are loaded late, since a small search need not ask.
 """
 
 import math
 import os
 import sys
 
+from treebuild.errors import InputError
+
+DEFAULT_SECONDS = 30.0
 # Its stack, and what the C library maps for it to allocate from.
 _ADDRESSES_PER_THREAD = 80 << 20
+
+
+def checked_time(
+    time: float | None, exact: bool = False, default: float | None = None
+) -> float | None:
+    """The seconds that a search may take, by `--time` and `--exact`. None is no limit."""
+    if time is None:
+        return None if exact else default
+    if exact:
+        raise InputError("An exact search has no time limit: give --exact or --time, not both.")
+    if not 0 <= time < math.inf:
+        raise InputError(f"The time must be a number of seconds, 0 or more, not {time}.")
+    return time
 
 
 def every_core() -> int:

@@ -8,7 +8,6 @@ import pytest
 
 from treebuild import InputError, load_game, load_mixture, new_duel
 from treebuild.games.rules import WIN
-from treebuild.play.manners import polite
 
 MIXTURE = Path(__file__).parents[1] / "files" / "stored" / "jotto-v1.mixture"
 GAME = load_mixture(MIXTURE).game
@@ -113,4 +112,4 @@ def test_jotto_needs_no_search(level, monkeypatch):
     duel = new_duel(game, level, seed=1, remark=remarks.append)
     turns = duel.player.play_out("mover")
     assert turns[-1].reply == WIN and not remarks
-    assert polite(game).avoided.isdisjoint([duel.host.secret, *(turn.guess for turn in turns)])
+    assert game.avoided.isdisjoint([duel.host.secret, *(turn.guess for turn in turns)])

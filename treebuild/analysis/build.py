@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from treebuild.analysis.bounds import quick_bounds, worst_bound
 from treebuild.analysis.certifying import certificate
-from treebuild.analysis.settings import checked_options, checked_seconds
+from treebuild.analysis.settings import checked_options
 from treebuild.analysis.starts import as_start, better
 from treebuild.errors import ImpossibleError, InputError, OutOfTimeError
 from treebuild.files import FilePath
-from treebuild.games.game import Game
 from treebuild.games.typed import Words
+from treebuild.machine import DEFAULT_SECONDS, checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.solve.budget import Budget
 from treebuild.solve.progress import Interrupted, Progress
@@ -25,13 +25,14 @@ from treebuild.text import Remark, counted
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.replay import replayed
 from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.sources import GameSource, as_game
 
 if TYPE_CHECKING:
     from distributed import Client
 
 
 def build_tree(
-    game: Game,
+    game: GameSource,
     *,
     minimize: Objective = "mean",
     max_depth: int | None = None,
@@ -62,8 +63,9 @@ def build_tree(
     was found in time, and on SIGINT, SIGTERM or SIGHUP `Interrupted`, which holds the best tree. So
     does the ClusterError of a cluster that fails.
     """
+    game = as_game(game)
     options = checked_options(game, minimize, max_depth, opening, first_from, remark)
-    budget, threads = Budget(checked_seconds(time, exact)), checked_threads(threads)
+    budget, threads = Budget(checked_time(time, exact, DEFAULT_SECONDS)), checked_threads(threads)
     matrix = Matrix(game, (), options.opening, options.first_from)
     if strategy is not None:
         if exact or any(value is not None for value in (start, checkpoint, scheduler)):

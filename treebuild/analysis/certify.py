@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from treebuild.analysis.proving.likeness import find_classes, find_symmetries
 from treebuild.analysis.proving.prover import Prover
-from treebuild.analysis.settings import checked_seconds
 from treebuild.errors import InputError, VerificationError
 from treebuild.games.game import Game
-from treebuild.machine import memory_at_hand
+from treebuild.machine import checked_time, memory_at_hand
 from treebuild.proof.checker.table import NO_CAP, NO_TREE, Watch, make_table, plain_replies
 from treebuild.proof.format import Proof, Section, most_claims, subject_of, table_bytes
 from treebuild.solve.resources import checked_threads, parse_size
@@ -41,7 +40,7 @@ def certify(
     A bound that turns out false is a VerificationError.
     """
     limit = seconds if time is None else time
-    limit = checked_seconds(limit, exact=limit is None)
+    limit = checked_time(limit)
     if depth is not None and not 1 <= depth < NO_CAP:
         raise InputError(f"The depth must be a number of guesses from 1 up, not {depth}.")
     source = as_strategy(tree)

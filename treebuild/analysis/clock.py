@@ -2,20 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
+from treebuild.errors import Stopped as Stopped
 from treebuild.solve.budget import Budget
 from treebuild.solve.progress import Progress
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Solution, Task
-
-
-class Stopped(KeyboardInterrupt):
-    """A signal ended an analysis. `best` is what it would have returned, had time run out then."""
-
-    def __init__(self, best: Any) -> None:
-        super().__init__(best)
-        self.best = best
 
 
 class Clock(Budget):

@@ -7,13 +7,13 @@ from functools import partial
 
 import numpy as np
 
-from treebuild.analysis.clock import Clock, Stopped
+from treebuild.analysis.clock import Clock
 from treebuild.analysis.guessers import Guessers
 from treebuild.analysis.payoffs import Hider, Program, Reals
-from treebuild.analysis.settings import checked_seconds
-from treebuild.errors import InputError
+from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
+from treebuild.machine import checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.solve.budget import Budget
 from treebuild.solve.resources import parse_size
@@ -23,9 +23,11 @@ from treebuild.text import Remark
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.mixture_file import MAX_BRANCHES
 from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.sources import GameSource, as_game
 
 # The hider's weights are whole numbers that sum to at most this, so that the search is exact.
 _MOST_WEIGHT = 1 << 32
+_SECONDS = 60.0
 _NOISE = 1e-9
 # What each tree may take beyond the last, as a share of the first tree's work.
 _WORK_STEP = 1 / 8
@@ -37,9 +39,9 @@ _TREE_BYTES_PER_SECRET = 150
 
 
 def find_equilibrium(
-    game: Game,
+    game: GameSource,
     *,
-    time: float = 60.0,
+    time: float = _SECONDS,
     gap: float = 0.0,
     threads: int | None = None,
     memory: int | str | None = None,
@@ -51,6 +53,7 @@ def find_equilibrium(
     `progress` is called many times a second with the seconds spent, `low` and `high`. A signal
     raises `Stopped`, which holds the best mixture.
     """
+    game = as_game(game)
     if not 0 <= gap < math.inf:
         raise InputError(f"The gap must be a number of guesses, 0 or more, not {gap}.")
     if game.weights and remark:
@@ -61,7 +64,7 @@ def find_equilibrium(
         if progress and search.guessers.high < math.inf:
             progress(clock.elapsed, search.low, search.guessers.high)
 
-    clock = Clock(checked_seconds(time, exact=False), report)
+    clock = Clock(checked_time(time, default=_SECONDS), report)
     with clock.catching_signals():
         mixture = search.run(clock, max(gap, _NOISE))
     if clock.interrupted:

@@ -10,10 +10,11 @@ from treebuild.proof.verify import verify_tree
 from treebuild.text import Remark
 from treebuild.tree.importing import read_root
 from treebuild.tree.model import Objective, Options, Tree, measure
+from treebuild.tree.sources import GameSource, as_game
 
 
 def import_tree(
-    game: Game,
+    game: GameSource,
     source: FilePath,
     *,
     minimize: Objective = "mean",
@@ -30,6 +31,7 @@ def import_tree(
     is an InputError, and a wrong or incomplete strategy a VerificationError. The search for
     bounds keeps within `memory`, and takes only one of `threads`, so that every run agrees.
     """
+    game = as_game(game)
     options = checked_options(game, minimize, max_depth, opening, remark=remark)
     root = read_root(game, source, options)
     figures = measure(game, root)

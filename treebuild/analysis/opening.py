@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treebuild.analysis.clock import Clock, Stopped
-from treebuild.analysis.settings import checked_seconds
+from treebuild.analysis.clock import Clock
 from treebuild.analysis.shortlisting import Shortlist
-from treebuild.errors import InputError
+from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
+from treebuild.machine import DEFAULT_SECONDS, checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.matrix.openings import OpeningTable, Share
 from treebuild.matrix.scores import winning_form
@@ -23,6 +23,7 @@ from treebuild.solve.resources import checked_threads
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
 from treebuild.text import counted
+from treebuild.tree.sources import GameSource, as_game
 
 MOST_GUESSES = 100
 
@@ -50,7 +51,7 @@ class Opening:
 
 
 def best_openings(
-    game: Game,
+    game: GameSource,
     size: int,
     *,
     top: int = 1,
@@ -66,6 +67,7 @@ def best_openings(
     differ only by a symmetry of the game, one is given. `progress` is called many times a second
     with the seconds spent and the best so far. A signal raises `Stopped`, which holds the list.
     """
+    game = as_game(game)
     count = len(set(game.guesses) - game.avoided)
     if not 1 <= size <= min(count, MOST_GUESSES):
         guesses = counted(count, "guess", "guesses")
@@ -78,7 +80,7 @@ def best_openings(
         if progress and search.leaders:
             progress(clock.elapsed, search.opening(search.leaders[0]))
 
-    clock = Clock(checked_seconds(time, exact), report)
+    clock = Clock(checked_time(time, exact, DEFAULT_SECONDS), report)
     search = _Search(game, size, top, clock, Solver(Matrix(game), threads=threads, memory=memory))
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
         search.run(pool.map)

@@ -1,6 +1,5 @@
 """Checks what a caller asks of a build."""
 
-import math
 from typing import get_args
 
 from treebuild.errors import InputError
@@ -8,8 +7,6 @@ from treebuild.games.game import Game
 from treebuild.games.typed import Words, parse_guesses
 from treebuild.text import Remark, quoted
 from treebuild.tree.model import Objective, Options
-
-DEFAULT_SECONDS = 30.0
 
 
 def checked_options(
@@ -33,11 +30,3 @@ def checked_options(
     if len(forced) > 100:
         raise InputError(f"An opening has at most 100 guesses, not {len(forced):,}.")
     return Options(minimize, max_depth, forced, first)
-
-
-def checked_seconds(time: float | None, exact: bool) -> float | None:
-    if exact and time is not None:
-        raise InputError("An exact search has no time limit: give --exact or --time, not both.")
-    if time is not None and not 0 <= time < math.inf:
-        raise InputError(f"The time must be a number of seconds, 0 or more, not {time}.")
-    return None if exact else DEFAULT_SECONDS if time is None else time

@@ -1,52 +1,21 @@
 """What the commands for real games share: reading lines, listing words, and time limits."""
 
 import io
-import math
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import click
 
-from treebuild.cli.options import Command
 from treebuild.cli.output import say
-from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
 from treebuild.play.manners import masked
 from treebuild.play.plans import weighed
-from treebuild.text import counted, quoted, table_lines
+from treebuild.text import counted, table_lines
 
 FEW_SECRETS = 10
-
-
-def _positive_seconds(text: str | float) -> float:
-    # `click.FloatRange` would let `nan` through.
-    with suppress(ValueError):
-        if 0 < float(text) < math.inf:
-            return float(text)
-    raise ValueError(f"{quoted(str(text))} is not a positive number of seconds.")
-
-
-def time_option(help_text: str, default: float | None = None) -> Callable[[Command], Command]:
-    """`--time`, passed on as `seconds`."""
-    return click.option(
-        "--time",
-        "seconds",
-        type=_positive_seconds,
-        metavar="SECONDS",
-        default=default,
-        show_default=True,
-        help=help_text,
-    )
-
-
-def time_limit(seconds: float | None, exact: bool, default: float) -> float | None:
-    """The limit that `--time` and `--exact` ask for; None is no limit."""
-    if exact and seconds is not None:
-        raise InputError("--exact has no time limit, so it cannot be used with --time.")
-    return None if exact else seconds or default
 
 
 def typed_lines(prompt: str) -> Iterator[str]:

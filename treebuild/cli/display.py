@@ -1,12 +1,13 @@
 """Shows a running search on stderr."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from treebuild.cli.output import remark
 from treebuild.solve.progress import Progress
-from treebuild.text import gap_share
+from treebuild.text import gap_share, printable
 
 # A build that ends sooner shows nothing, and does not load the display.
 _QUIET_SECONDS = 0.5
@@ -27,6 +28,19 @@ def _figures(now: Progress, for_worst: bool) -> str:
 def display(for_worst: bool) -> Iterator[Callable[[Progress], None]]:
     with status_display() as show:
         yield lambda now: show(now.seconds, lambda: _figures(now, for_worst))
+
+
+@contextmanager
+def stage_display() -> Iterator[Callable[[str, int, int], None]]:
+    """For the writing or the check of a proof: what is being done, and how much of it."""
+    began = time.monotonic()
+
+    def watch(doing: str, done: int, whole: int) -> None:
+        share = f": {done:,} of {whole:,}" if whole > 1 else ""
+        show(time.monotonic() - began, lambda: doing + share)
+
+    with status_display() as show:
+        yield watch
 
 
 @contextmanager
@@ -57,6 +71,9 @@ def status_display() -> Iterator[Callable[[float, Callable[[], str]], None]]:
 
 
 def _spinner(stack: ExitStack) -> Callable[[str], object]:
+    """The one use of rich. It is handed Text, since it would read a string as its markup."""
     from rich.console import Console
+    from rich.text import Text
 
-    return stack.enter_context(Console(stderr=True).status("")).update
+    status = stack.enter_context(Console(stderr=True).status(""))
+    return lambda line: status.update(Text(printable(line)))

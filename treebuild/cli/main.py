@@ -10,9 +10,8 @@ from typing import Any, NoReturn
 import click
 
 from treebuild import __version__
-from treebuild.cli import console
 from treebuild.cli.commands import COMMANDS, GROUPS
-from treebuild.cli.output import remark
+from treebuild.cli.output import drop_unwritten_output, prepare_streams, remark
 from treebuild.errors import TreebuildError
 from treebuild.files import is_closed_pipe
 
@@ -97,8 +96,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Trees are many small objects in no cycle, which the collector would scan again and again.
     gc.set_threshold(300_000)
-    console.prepare()
+    prepare_streams()
     try:
         program.main()
     finally:
-        console.drop_unwritten_output()
+        drop_unwritten_output()

@@ -1,18 +1,25 @@
 """The options that several commands take."""
 
 import functools
+import os
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from treebuild.cli.output import remark
+from treebuild.errors import InputError
 from treebuild.games.avoiding import AVOID_LISTS
 from treebuild.games.catalog import GAMES, TABLE
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.languages import LANGUAGES
 from treebuild.games.rules import GuessRule
-from treebuild.tree.model import Objective
+from treebuild.text import quoted
+from treebuild.tree.model import Objective, Tree
+
+if TYPE_CHECKING:
+    from treebuild.games.game import Game
+    from treebuild.tree.mixture import Mixture
 
 Command = Callable[..., Any]
 
@@ -61,38 +68,99 @@ _TREE_OPTIONS: dict[str, dict[str, Any]] = {
     "--max-depth": {"type": int, "metavar": "N", "help": "No game may take more guesses."},
     "--opening": {"default": "", "metavar": "GUESSES", "help": "These guesses always come first."},
 }
+# Flags such as --header/--no-header, for which False is a choice and None the default.
+_NEGATABLE = {name for name, settings in GAME_OPTIONS.items() if settings.get("default", 0) is None}
+GAME_NAMES = (*GAMES, TABLE)
 _LISTS = "treebuild.lists"
 _READING = "treebuild.reading"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 
-def unloaded_game_options(function: Command, or_tree: bool = False) -> Command:
-    """Add GAME and the game options, and pass them on as `game_name` and as they are named."""
-    for name, settings in reversed(GAME_OPTIONS.items()):
-        function = click.option("--" + name.replace("_", "-"), **settings)(function)
-    games = None if or_tree else click.Choice([*GAMES, TABLE], case_sensitive=False)
-    return click.argument("game_name", metavar="GAME|TREE" if or_tree else "GAME", type=games)(
-        function
+def time_option(help_text: str, default: float | None = None) -> Callable[[Command], Command]:
+    return click.option(
+        "--time", type=float, metavar="SECONDS", default=default, show_default=True, help=help_text
     )
 
 
-def game_options(function: Command, or_tree: bool = False) -> Command:
-    """Add GAME and the game options, and pass on only the loaded `game`."""
+def resource_options(function: Command) -> Command:
+    """Add `--threads` and `--memory`, and pass them on under those names."""
+    threads = click.option("--threads", type=int, metavar="N", help="[default: every core]")
+    memory = click.option(
+        "--memory", metavar="SIZE", help="A limit for the whole process, such as 4GB."
+    )
+    return threads(memory(function))
+
+
+def unloaded_game_options(function: Command) -> Command:
+    """Add GAME|TREE and the game options, and pass them on as `game_name` and as they are named."""
+    for name, settings in reversed(GAME_OPTIONS.items()):
+        function = click.option("--" + name.replace("_", "-"), **settings)(function)
+    return click.argument("game_name", metavar="GAME|TREE", type=_game_name)(function)
+
+
+def game_or_tree_options(function: Command) -> Command:
+    """Add GAME|TREE and the game options, and pass on the Game, Tree or Mixture as `game`."""
 
     @functools.wraps(function)
-    def with_game(game_name: str, **values: Any) -> Any:
-        # Imported here so that the commands that only follow a tree start sooner.
+    def with_source(game_name: str, **values: Any) -> Any:
+        options = pop_game_options(values)
+        return function(game=load_source(game_name, options), **values)
+
+    return unloaded_game_options(with_source)
+
+
+def game_options(function: Command) -> Command:
+    """`game_or_tree_options`, for a command that takes nothing from a tree but its game."""
+
+    @functools.wraps(function)
+    def with_game(game: "Game | Tree | Mixture", **values: Any) -> Any:
+        return function(game=getattr(game, "game", game), **values)
+
+    return game_or_tree_options(with_game)
+
+
+def pop_game_options(values: dict[str, Any]) -> dict[str, Any]:
+    """Take the game options out of a command's `values`, and return those that were given."""
+    options = {name: values.pop(name) for name in GAME_OPTIONS}
+    return {
+        name: value
+        for name, value in options.items()
+        if value is not None and value != () and (value is not False or name in _NEGATABLE)
+    }
+
+
+def load_source(name: str, options: dict[str, Any]) -> "Game | Tree | Mixture":
+    """The game `name` under `options`, or else the tree or mixture. A game's name comes first."""
+    meta = click.get_current_context().meta
+    reading = ("encoding", "word_column", "skip_capitalized")
+    meta[_READING] = {option: options[option] for option in reading if option in options}
+    # Each import is late, so that a command loads only the half that it needs.
+    if name in GAME_NAMES:
         from treebuild.games.load import load_game
 
-        options = {name: values.pop(name) for name in GAME_OPTIONS}
-        sources = [options[name] for name in _LIST_OPTIONS]
-        click.get_current_context().meta[_LISTS] = sources
-        reading = ("encoding", "word_column", "skip_capitalized")
-        click.get_current_context().meta[_READING] = {name: options[name] for name in reading}
-        return function(game=load_game(game_name, **options, remark=remark), **values)
+        meta[_LISTS] = [options.get(option) for option in _LIST_OPTIONS]
+        return load_game(name, **options, remark=remark)
+    from treebuild.tree.file import tree_path
+    from treebuild.tree.mixture_file import as_strategy
+    from treebuild.tree.shipped import shipped_mixtures, shipped_trees
 
-    return unloaded_game_options(with_game, or_tree)
+    if not (os.path.exists(name) or name in shipped_trees() | shipped_mixtures()):
+        raise InputError(
+            f"{quoted(name, 200)} is no game, file or shipped tree. The games are "
+            f"{', '.join(GAME_NAMES)}, and 'treebuild trees' lists the trees."
+        )
+    for option in options:
+        raise InputError(
+            f"A tree brings its own game, so it takes no --{option.replace('_', '-')}. "
+            "Name the game instead."
+        )
+    meta[_LISTS] = [os.fspath(tree_path(name))]
+    return as_strategy(name)
+
+
+def _game_name(text: str) -> str:
+    return text.lower() if text.lower() in GAME_NAMES else text
 
 
 def tree_options(function: Command) -> Command:
@@ -108,6 +176,6 @@ def reading_options() -> dict[str, Any]:
 
 
 def list_files(*others: str | None) -> list[str]:
-    """The files among the current command's word lists and `others`. Standard input is `-`."""
-    sources = [*click.get_current_context().meta.get(_LISTS, ()), *others]
+    """The files among the current command's tree, lists and `others`. Standard input is `-`."""
+    sources: list[Any] = [*click.get_current_context().meta.get(_LISTS, ()), *others]
     return [source for source in sources if source not in (None, "easy", "full", *AVOID_LISTS)]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from treebuild.errors import Stopped
 from treebuild.tree.model import Tree
 
 
@@ -19,12 +20,10 @@ class Progress(NamedTuple):
     nodes: int
 
 
-class Interrupted(KeyboardInterrupt):
-    """A signal ended the build. `tree` is the best that it had found."""
+class Interrupted(Stopped):
+    """A signal ended a build. `tree`, like `best`, is the best tree that it had found."""
 
-    def __init__(self, tree: Tree) -> None:
-        super().__init__()
-        self.tree = tree
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.tree,), vars(self)
+    @property
+    def tree(self) -> Tree:
+        tree: Tree = self.best
+        return tree

@@ -6,23 +6,24 @@ from typing import Any
 import click
 
 from treebuild.analysis.measures import MEASURES
-from treebuild.cli.delivery import deliver
+from treebuild.cli.delivery import Destination
 from treebuild.cli.display import display
 from treebuild.cli.options import (
     game_options,
     json_option,
     list_files,
     reading_options,
+    resource_options,
+    time_option,
     tree_options,
 )
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
 from treebuild.cli.summary import describe
-from treebuild.errors import InputError
-from treebuild.files import FilePath, check_writable, same_file, shown
+from treebuild.errors import InputError, Stopped
+from treebuild.files import check_writable, same_file, shown
 from treebuild.games.game import Game
 from treebuild.games.load import read_guesses
-from treebuild.solve.progress import Interrupted, Progress
+from treebuild.solve.progress import Progress
 from treebuild.tree.file import load_tree, save_tree, tree_path
 from treebuild.tree.model import Tree
 
@@ -32,7 +33,7 @@ from treebuild.tree.model import Tree
 @click.option("-o", "--output", metavar="FILE", help="The tree file.  [default: GAME.msgpack]")
 @tree_options
 @click.option("--first-from", metavar="FILE", help="The first guess is one of this list.")
-@click.option("--time", type=float, metavar="SECONDS", help="The time limit.  [default: 30]")
+@time_option("The time limit.  [default: 30]")
 @click.option("--exact", is_flag=True, help="No time limit: stop at the proof.")
 @click.option("--stop-at", type=float, metavar="N", help="Stop at this total, or worst, or less.")
 @click.option("--strategy", type=click.Choice(list(MEASURES)), help="Make a greedy tree.")
@@ -56,9 +57,14 @@ def command(
     from treebuild.analysis.build import build_tree
     from treebuild.solve.workers import ClusterError
 
-    output = f"{game.name}.msgpack" if output is None else output
-    inputs: list[FilePath] = [*list_files(first_from), *([tree_path(source)] if source else [])]
-    _check_outputs(output, settings["checkpoint"], inputs)
+    inputs, start = list_files(first_from), [tree_path(source)] if source else []
+    # The tree to start from may be replaced, since the result is never worse.
+    kept = [path for path in inputs if not any(same_file(path, each) for each in start)]
+    destination = Destination(output, f"{game.name}.msgpack", kept)
+    if (checkpoint := settings["checkpoint"]) is not None:
+        check_writable(checkpoint, [*inputs, *start])
+        if output is not None and same_file(output, checkpoint):
+            raise InputError(f"The tree and the checkpoint cannot both be {shown(checkpoint)}.")
     if first_from is not None:
         settings["first_from"] = read_guesses(first_from, game, remark, **reading_options())
     if source is not None:
@@ -73,30 +79,35 @@ def command(
     try:
         with display(settings["minimize"] == "worst") as show:
             tree = build_tree(game, **settings, progress=note, remark=remark)
-    except Interrupted as stop:
-        _deliver(stop.tree, output, as_json, nodes)
+    except Stopped as stop:
+        _deliver(stop.best, destination, as_json, nodes)
         raise
     except ClusterError as error:
         if error.tree:
-            _deliver(error.tree, output, as_json, nodes)
+            _deliver(error.tree, destination, as_json, nodes)
         raise
-    _deliver(tree, output, as_json, nodes)
+    _deliver(tree, destination, as_json, nodes)
 
 
-def _check_outputs(output: str, checkpoint: str | None, inputs: list[FilePath]) -> None:
-    check_writable(output, inputs)
-    if checkpoint is None:
-        return
-    check_writable(checkpoint, inputs)
-    if same_file(output, checkpoint):
-        raise InputError(f"The tree and the checkpoint cannot both be {shown(checkpoint)}.")
-
-
-def _deliver(tree: Tree, output: str, as_json: bool, nodes: int) -> None:
+def _deliver(tree: Tree, destination: Destination, as_json: bool, nodes: int) -> None:
     def report() -> None:
         if as_json:
             say_json(tree.summary() | {"nodes": nodes})
         else:
             say(describe(tree))
 
-    deliver(output, partial(save_tree, tree), report)
+    destination.deliver(partial(save_tree, tree), report, partial(_is_no_worse, tree))
+
+
+def _is_no_worse(new: Tree, path: str) -> bool:
+    """Whether the tree at `path` answers the same question, and no better in figure or proof."""
+    old = load_tree(path)
+    if (new.game, new.options) != (old.game, old.options):
+        return False
+    if new.options.minimize == "worst":
+        if new.worst_bound < old.worst_bound or new.certified_depth < old.certified_depth:
+            return False
+        if new.worst != old.worst:
+            return new.worst < old.worst
+    is_as_good = (new.figures.total, new.worst) <= (old.figures.total, old.worst)
+    return is_as_good and new.total_bound >= old.total_bound

@@ -2,26 +2,27 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from treebuild.cli.delivery import deliver
-from treebuild.cli.options import json_option
+from treebuild.cli.delivery import Destination
+from treebuild.cli.display import stage_display
+from treebuild.cli.options import json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
-from treebuild.cli.resources import resource_options
-from treebuild.cli.stages import stage_display
 from treebuild.cli.summary import game_line, labelled
-from treebuild.files import check_writable
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.mixture_file import as_strategy
 from treebuild.tree.shipped import shipped_mixtures, shipped_trees
+
+if TYPE_CHECKING:
+    from treebuild.proof.format import Proof
 
 
 @click.command("certify")
 @click.argument("source", metavar="TREE")
 @click.option("-o", "--output", metavar="FILE", help="The proof file.  [default: NAME.proof]")
-@click.option("--time", type=float, metavar="SECONDS", help="Prove the best bound in this time.")
+@time_option("Prove the best bound in this time.")
 @click.option("--depth", type=int, metavar="N", help="Prove too that no tree fits N guesses.")
 @resource_options
 @json_option
@@ -34,8 +35,8 @@ def command(source: str, output: str | None, as_json: bool, **settings: Any) -> 
     from treebuild.proof.format import save_proof
 
     strategy = as_strategy(source)
-    output = f"{Path(source).stem}.proof" if output is None else output
-    check_writable(output, [source, *shipped_trees().values(), *shipped_mixtures().values()])
+    shipped = (shipped_trees() | shipped_mixtures()).values()
+    destination = Destination(output, f"{Path(source).stem}.proof", [source, *shipped])
     with stage_display() as watch:
         proof = certify(strategy, **settings, progress=watch)
     facts: dict[str, Any] = {"game": strategy.game.name, "claims": proof.claims}
@@ -52,4 +53,17 @@ def command(source: str, output: str | None, as_json: bool, **settings: Any) -> 
         rows["Worst"] = f"at least {proof.worst_bound}"
     text = labelled(rows | {"Claims": f"{proof.claims:,}"})
     report = partial(say_json, facts) if as_json else partial(say, text)
-    deliver(output, partial(save_proof, proof), report)
+    destination.deliver(partial(save_proof, proof), report, partial(_is_no_weaker, proof))
+
+
+def _is_no_weaker(new: "Proof", path: str) -> bool:
+    """Whether the proof at `path` is about the same game and options, and says no more."""
+    from treebuild.proof.format import load_proof
+
+    old = load_proof(path)
+    bound_at = {section.max_depth: section.bound or 0 for section in new.sections}
+    return (
+        new.subject == old.subject
+        and new.worst_bound >= old.worst_bound
+        and all(bound_at.get(each.max_depth, 0) >= (each.bound or 0) for each in old.sections)
+    )

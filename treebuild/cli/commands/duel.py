@@ -13,11 +13,15 @@ from treebuild.analysis.opponents import new_duel
 from treebuild.cli.commands.host import obey_guesser
 from treebuild.cli.commands.play import Session
 from treebuild.cli.commands.review import say_review
-from treebuild.cli.dialogue import is_interactive, time_option, typed_lines
-from treebuild.cli.options import json_option, list_files
+from treebuild.cli.dialogue import is_interactive, typed_lines
+from treebuild.cli.options import (
+    game_or_tree_options,
+    json_option,
+    list_files,
+    resource_options,
+    time_option,
+)
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
-from treebuild.cli.sources import game_or_tree_options
 from treebuild.errors import InputError
 from treebuild.files import STDIN
 from treebuild.games.rules import WIN, Turn
@@ -55,7 +59,7 @@ def command(
     level: Level,
     seed: int | None,
     review: bool,
-    seconds: float,
+    time: float,
     as_json: bool,
     **limits: Any,
 ) -> None:
@@ -66,11 +70,11 @@ def command(
     """
     if STDIN in list_files():
         raise InputError("The match is played on standard input, so a word list cannot come there.")
-    duel = new_duel(game, level, seed=seed, time=seconds, remark=remark, **limits)
+    duel = new_duel(game, level, seed=seed, time=time, remark=remark, **limits)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         _Match(duel).play()
     history = duel.host.history if review else ()
-    turns = review_game(game, history, time=seconds, **limits) if history else ()
+    turns = review_game(game, history, time=time, **limits) if history else ()
     if as_json:
         say_json(duel.summary() | {"review": list(map(asdict, turns))})
     elif history:

@@ -5,22 +5,27 @@ from typing import Any
 
 import click
 
-from treebuild.cli.delivery import deliver
+from treebuild.cli.delivery import Destination
 from treebuild.cli.display import status_display
 from treebuild.cli.mixtures import bounds_text, describe_mixture, hardest_text
-from treebuild.cli.options import game_options, json_option, list_files
+from treebuild.cli.options import (
+    game_options,
+    json_option,
+    list_files,
+    resource_options,
+    time_option,
+)
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
-from treebuild.files import check_writable
+from treebuild.errors import Stopped
 from treebuild.games.game import Game
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import save_mixture
+from treebuild.tree.mixture_file import load_mixture, save_mixture
 
 
 @click.command()
 @game_options
 @click.option("-o", "--output", metavar="FILE", help="The file.  [default: GAME-mixed.msgpack]")
-@click.option("--time", default=60.0, metavar="SECONDS", help="The time limit.  [default: 60]")
+@time_option("The time limit.", 60)
 @click.option("--gap", default=0.0, metavar="X", help="Stop once high - low is at most this.")
 @resource_options
 @json_option
@@ -30,11 +35,9 @@ def command(game: Game, output: str | None, as_json: bool, **settings: Any) -> N
     No secret costs the guesser more than `high` on average, and against the hider no strategy has
     a mean below `low`. Ctrl-C stops the search and saves the best mixture so far.
     """
-    from treebuild.analysis.clock import Stopped
     from treebuild.analysis.equilibrium import find_equilibrium
 
-    output = f"{game.name}-mixed.msgpack" if output is None else output
-    check_writable(output, list_files())
+    destination = Destination(output, f"{game.name}-mixed.msgpack", list_files())
 
     def note(seconds: float, low: float, high: float) -> None:
         show(seconds, lambda: "low {}, high {}".format(*bounds_text(low, high)))
@@ -43,16 +46,20 @@ def command(game: Game, output: str | None, as_json: bool, **settings: Any) -> N
         with status_display() as show:
             mixture = find_equilibrium(game, **settings, progress=note, remark=remark)
     except Stopped as stop:
-        _deliver(stop.best, output, as_json)
+        _deliver(stop.best, destination, as_json)
         raise
-    _deliver(mixture, output, as_json)
+    _deliver(mixture, destination, as_json)
 
 
-def _deliver(mixture: Mixture, output: str, as_json: bool) -> None:
+def _deliver(mixture: Mixture, destination: Destination, as_json: bool) -> None:
     def report() -> None:
         if as_json:
             say_json(mixture.summary())
         else:
             say(f"{describe_mixture(mixture)}\n\n{hardest_text(mixture)}")
 
-    deliver(output, partial(save_mixture, mixture), report)
+    def is_no_worse_than(path: str) -> bool:
+        old = load_mixture(path)
+        return mixture.game == old.game and mixture.high <= old.high and mixture.low >= old.low
+
+    destination.deliver(partial(save_mixture, mixture), report, is_no_worse_than)

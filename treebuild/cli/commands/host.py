@@ -10,13 +10,10 @@ from treebuild.cli.dialogue import (
     is_interactive,
     say_secrets,
     secrets_left,
-    time_option,
     typed_lines,
 )
-from treebuild.cli.options import list_files
+from treebuild.cli.options import game_or_tree_options, list_files, resource_options, time_option
 from treebuild.cli.output import remark, say
-from treebuild.cli.resources import resource_options
-from treebuild.cli.sources import game_or_tree_options
 from treebuild.errors import InputError
 from treebuild.files import STDIN
 from treebuild.games.typed import parse_guesses

@@ -5,9 +5,15 @@ from typing import Any
 import click
 
 from treebuild.analysis.imported import import_tree
-from treebuild.cli.options import game_options, json_option, list_files, tree_options
+from treebuild.cli.delivery import reporting_beside
+from treebuild.cli.options import (
+    game_options,
+    json_option,
+    list_files,
+    resource_options,
+    tree_options,
+)
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
 from treebuild.cli.summary import describe
 from treebuild.files import check_writable, shown
 from treebuild.games.game import Game
@@ -36,7 +42,8 @@ def command(game: Game, source: str, output: str | None, as_json: bool, **settin
     else:
         save_tree(tree, output)
         remark(f"Wrote {shown(output)}.")
-    if as_json:
-        say_json(tree.summary())
-    else:
-        say(describe(tree))
+    with reporting_beside(output):
+        if as_json:
+            say_json(tree.summary())
+        else:
+            say(describe(tree))

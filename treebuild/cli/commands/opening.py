@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from treebuild.cli.display import status_display
-from treebuild.cli.options import game_options, json_option
+from treebuild.cli.options import game_options, json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
-from treebuild.cli.resources import resource_options
+from treebuild.errors import Stopped
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
 from treebuild.text import counted, table_lines
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @game_options
 @click.option("--size", type=int, required=True, metavar="K", help="The number of guesses.")
 @click.option("--top", default=1, metavar="N", help="How many openings to list.  [default: 1]")
-@click.option("--time", type=float, metavar="SECONDS", help="The time limit.  [default: 30]")
+@time_option("The time limit.  [default: 30]")
 @click.option("--exact", is_flag=True, help="No time limit: stop at the proof.")
 @resource_options
 @json_option
@@ -31,7 +31,6 @@ def command(game: Game, as_json: bool, **settings: Any) -> None:
     Totals are with the best play after them, which `build --opening` turns into a tree. Ctrl-C
     stops the search and prints the best so far.
     """
-    from treebuild.analysis.clock import Stopped
     from treebuild.analysis.opening import best_openings
 
     def note(seconds: float, best: "Opening") -> None:

@@ -12,12 +12,10 @@ from treebuild.cli.dialogue import (
     is_interactive,
     say_secrets,
     secrets_left,
-    time_option,
     typed_lines,
 )
-from treebuild.cli.options import json_option
+from treebuild.cli.options import json_option, resource_options, time_option
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
 from treebuild.errors import InputError
 from treebuild.games.rules import History, Turn
 from treebuild.games.typed import format_position, parse_position, parse_reply, reply_forms

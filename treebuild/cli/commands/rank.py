@@ -5,13 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treebuild.analysis.measures import MEASURES, RANKING_SECONDS
-from treebuild.cli.dialogue import time_limit, time_option
-from treebuild.cli.options import json_option
+from treebuild.analysis.measures import MEASURES
+from treebuild.cli.options import game_or_tree_options, json_option, resource_options, time_option
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
-from treebuild.cli.sources import game_or_tree_options
 from treebuild.errors import InputError
+from treebuild.machine import DEFAULT_SECONDS, checked_time
 from treebuild.play.at_hand import GameSource
 from treebuild.text import table_lines
 
@@ -34,7 +32,7 @@ _LARGEST_SHOWN = 3
 @click.option("--after", default="", metavar="TURNS", help='The position: "sport=2 spore=3".')
 @click.option("--top", type=int, default=10, show_default=True, help="How many guesses to list.")
 @click.option("--guess", metavar="WORD", help="Show this guess alone, with all its parts.")
-@time_option(f"How long to search, with --by optimal.  [default: {RANKING_SECONDS:g}]")
+@time_option(f"How long to search, with --by optimal.  [default: {DEFAULT_SECONDS:g}]")
 @click.option("--exact", is_flag=True, help="With --by optimal: search until all is proven.")
 @resource_options
 @json_option
@@ -42,7 +40,7 @@ def command(
     game: GameSource,
     by: str,
     guess: str | None,
-    seconds: float | None,
+    time: float | None,
     exact: bool,
     as_json: bool,
     **options: Any,
@@ -50,10 +48,10 @@ def command(
     """List the best guesses at a position, with their parts."""
     from treebuild.analysis.ranking import rank_guesses  # loads numpy, which --help does without
 
-    if by != "optimal" and (exact or seconds is not None):
+    if by != "optimal" and (exact or time is not None):
         raise InputError("--time and --exact limit a search, so they need --by optimal.")
-    limit = time_limit(seconds, exact, RANKING_SECONDS)
-    ranking = rank_guesses(game, by=by, guess=guess, seconds=limit, remark=remark, **options)
+    limit = checked_time(time, exact, DEFAULT_SECONDS)
+    ranking = rank_guesses(game, by=by, guess=guess, time=limit, remark=remark, **options)
     if as_json:
         say_json([_as_data(entry) for entry in ranking])
     else:

@@ -7,13 +7,11 @@ from typing import Any
 import click
 
 from treebuild.analysis.advice import REVIEW_SECONDS, review_game
-from treebuild.cli.dialogue import time_limit, time_option
-from treebuild.cli.options import json_option
+from treebuild.cli.options import game_or_tree_options, json_option, resource_options, time_option
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.resources import resource_options
-from treebuild.cli.sources import game_or_tree_options
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
+from treebuild.machine import checked_time
 from treebuild.play.at_hand import GameSource, game_and_tree
 from treebuild.play.review import ReviewedTurn
 from treebuild.text import table_line
@@ -32,11 +30,11 @@ _TWISTED = "* Twisted Jotto forbids it"  # After the first time, the star alone.
 @resource_options
 @json_option
 def command(
-    game: GameSource, seconds: float | None, exact: bool, as_json: bool, **options: Any
+    game: GameSource, time: float | None, exact: bool, as_json: bool, **options: Any
 ) -> None:
     """Show what each guess of a played game cost against the best one, and its luck."""
-    limit = time_limit(seconds, exact, REVIEW_SECONDS)
-    turns = review_game(game, seconds=limit, remark=remark, **options)
+    limit = checked_time(time, exact, REVIEW_SECONDS)
+    turns = review_game(game, time=limit, remark=remark, **options)
     if as_json:
         say_json([asdict(turn) for turn in turns])
     else:

@@ -6,9 +6,8 @@ import click
 
 from treebuild.analysis.measures import MEASURES
 from treebuild.analysis.simulation import DEFAULT_GAMES, Simulation, simulate
-from treebuild.cli.options import json_option
+from treebuild.cli.options import game_or_tree_options, json_option
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.sources import game_or_tree_options
 from treebuild.errors import InputError
 from treebuild.play.at_hand import GameSource
 from treebuild.text import counted

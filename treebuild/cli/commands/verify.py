@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from treebuild.cli.display import stage_display
 from treebuild.cli.mixtures import describe_mixture
 from treebuild.cli.options import json_option
 from treebuild.cli.output import remark, say, say_json
-from treebuild.cli.stages import stage_display
 from treebuild.cli.summary import describe
 from treebuild.games.game import Game
 from treebuild.proof.exhaustive import WORK_LIMIT
