@@ -14,14 +14,15 @@ EVERYWHERE = {"treebuild", "errors", "files", "machine", "text"}
 MAY_IMPORT = {
     "inputs": "charset_normalizer",
     "games": "inputs",
-    "tree": "inputs games numpy msgpack",
-    "proof": "games tree numpy numba",
+    "tree": "inputs games numpy msgpack msgspec",
+    "proof": "games tree msgspec numpy numba",
     "play": "inputs games tree",
     "views": "inputs games tree proof networkx matplotlib",
     "native": "numpy numba llvmlite filelock psutil",
     "search": "native numpy",
     "matrix": "games tree native search numpy",
-    "solve": "games tree native search matrix numpy psutil filelock proclimits dask distributed",
+    "solve": "games tree native search matrix numpy msgspec psutil filelock proclimits "
+    "dask distributed",
     "analysis": "inputs games tree proof play matrix solve numpy distributed highspy numba",
     "cli": "inputs games tree proof play views solve analysis click rich",
 }

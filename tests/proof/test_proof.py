@@ -30,8 +30,8 @@ from treebuild.proof.format import (
 )
 from treebuild.proof.proven import check_proof
 from treebuild.tree.envelope import seal
+from treebuild.tree.file import shipped_proofs
 from treebuild.tree.model import Options
-from treebuild.tree.shipped import shipped_proofs
 
 pytestmark = pytest.mark.slow  # Whichever runs first compiles the checker.
 DATA = Path(__file__).parents[1] / "files" / "stored"

@@ -1,5 +1,6 @@
 """Stopping a build at any point, and going on from its checkpoint."""
 
+import errno
 import json
 import math
 import os
@@ -8,12 +9,12 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from plain_solver import random_case
 from search.test_search import A_YEAR, new_solver, plain_optimum, verified
+from stored_files import STORED, body_of, sealed
 from tools_needed import link, posix_only
 
 from treebuild.analysis.build import build_tree
@@ -22,21 +23,19 @@ from treebuild.games.load import load_game
 from treebuild.games.rules import Turn
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
-from treebuild.solve.checkpoint import capture
 from treebuild.solve.checkpoint.file import CheckpointFile
 from treebuild.solve.checkpoint.saving import Checkpoint
 from treebuild.solve.task import Task
-from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.model import Options
 
 SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 55)))
-VERSION_1 = Path(__file__).parents[1] / "files" / "stored" / "mastermind-3x4-v1.checkpoint"
+VERSION_1 = STORED / "mastermind-3x4-v1.checkpoint"
 SMALL = ("mastermind", "--pegs", 3, "--colors", 4)
 # Engines that merge other secrets and list other guesses, as a later version might.
 ENGINES = [EVERY_RULE, EVERY_RULE & ~Pruning.CLASSES, EVERY_RULE & ~Pruning.SYMMETRY]
 
 
-def leg(path, game, options, steps, budget, pruning=EVERY_RULE, exact=True, threads=1):
+def leg(path, game, options, steps, budget, pruning=EVERY_RULE, exact=True, threads=1, **saving):
     """Go on from `path` with a new memo for so many steps, and save.
 
     Gives the solution, and the progress at the start and at the end.
@@ -46,20 +45,22 @@ def leg(path, game, options, steps, budget, pruning=EVERY_RULE, exact=True, thre
         seen.append(now)
         return len(seen) > steps
 
-    seen, checkpoint = [], Checkpoint(CheckpointFile(path, game, options))
+    seen, checkpoint = [], Checkpoint(CheckpointFile(path, game, options), **saving)
     limits = Budget(None if exact else A_YEAR, unit_work=budget)
     solver = new_solver(game, options, pruning, threads)
     solution = solver.solve(Task.of(options), limits, watch=watch, checkpoint=checkpoint)
     return solution, seen[0], seen[-1]
 
 
-def in_legs(path, game, options, chance, budget, engines=(EVERY_RULE,)):
+def in_legs(path, game, options, chance, budget, engines=(EVERY_RULE,), **saving):
     """Check every stop on the way against the plain solver."""
     expected, exact, before = plain_optimum(game, options), chance.random() < 0.5, None
     for number in range(60):
         steps = chance.randint(1, 3 + number * number)
         pruning, threads = chance.choice(engines), chance.choice([1, 1, 3])
-        solution, began, now = leg(path, game, options, steps, budget, pruning, exact, threads)
+        solution, began, now = leg(
+            path, game, options, steps, budget, pruning, exact, threads, **saving
+        )
         if expected:
             assert now.total_bound <= expected[0] and now.worst_bound <= expected[1]
         if expected and before:
@@ -76,10 +77,6 @@ def in_legs(path, game, options, chance, budget, engines=(EVERY_RULE,)):
         assert tree.optimal
         assert options.minimize == "mean" or tree.worst == expected[1]
         assert (options.minimize == "worst" and exact) or tree.total == expected[0]
-
-
-def body_of(path):
-    return unseal(Path(path).read_bytes(), "checkpoint", 2, "it")[1]
 
 
 @pytest.fixture(autouse=True)
@@ -106,10 +103,9 @@ def test_engines_that_list_other_guesses_share_a_checkpoint(options, guess_rule,
     in_legs(tmp_path / "c", game, options, random.Random(1), 100, ENGINES)
 
 
-def test_a_checkpoint_cut_to_size_keeps_the_optimum(tmp_path, monkeypatch):
-    monkeypatch.setattr(capture, "MOST_BYTES", 600)
+def test_a_checkpoint_cut_to_size_keeps_the_optimum(tmp_path):
     game = load_game("mastermind", pegs=3, colors=3)
-    in_legs(tmp_path / "c", game, Options(), random.Random(2), 1)
+    in_legs(tmp_path / "c", game, Options(), random.Random(2), 1, most_bytes=600)
 
 
 def plain_total(game, secrets, legal, turns, first=None):
@@ -259,14 +255,14 @@ def test_other_lists_and_weights_are_refused_by_name(tmp_path):
 def damaged_files():
     data, body = VERSION_1.read_bytes(), body_of(VERSION_1)
     yield from (b"", b"notes", data[:-9], data[:500] + bytes([data[500] ^ 1]) + data[501:])
-    yield from (seal("checkpoint", 3, body), seal("tree", 1, body), seal("checkpoint", 1, []))
+    yield from (sealed("checkpoint", 4, body), sealed("tree", 1, body), sealed("checkpoint", 1, []))
     cut = body["tree"].rpartition("\n")[0]
     for change in [{"tree": cut}, {"tree": "1\n7 x"}, {"total_bound": 999}, {"worst_bound": 9}]:
-        yield seal("checkpoint", 1, body | change)
+        yield sealed("checkpoint", 1, body | change)
     (search,) = body["searches"]
     for change in [{"tree": cut}, {"tree": "999"}, {"bound": "1"}, {"attempts": [[1]]}]:
         positions = [search["positions"][0] | change]
-        yield seal("checkpoint", 1, body | {"searches": [search | {"positions": positions}]})
+        yield sealed("checkpoint", 1, body | {"searches": [search | {"positions": positions}]})
 
 
 def test_a_damaged_checkpoint_is_refused_and_left_alone(run, tmp_path):
@@ -297,6 +293,19 @@ def test_the_checkpoint_is_not_the_output_through_a_link(run, tmp_path):
     path = link(tmp_path / "link", tmp_path) / "t"
     result = run("build", *SMALL, "--checkpoint", path, "-o", tmp_path / "t")
     assert result.exit_code == 2 and "cannot both be" in result.stderr
+
+
+@posix_only("flock")
+def test_a_killed_build_does_not_block_its_checkpoint_where_there_are_no_locks(
+    tmp_path, monkeypatch
+):
+    def no_locks(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr("fcntl.flock", no_locks)
+    # What a soft lock leaves when its build, on another machine, is killed.
+    (tmp_path / ".c.lock").write_text("1\nanother-machine\n")
+    assert build_tree(load_game("mastermind", pegs=2), checkpoint=tmp_path / "c").optimal
 
 
 @posix_only("a folder that can be removed while a file in it is open")

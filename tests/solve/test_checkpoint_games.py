@@ -4,14 +4,14 @@ import random
 from pathlib import Path
 
 import pytest
-from solve.test_checkpoint import body_of, in_legs, leg, no_waiting_for_the_disk  # noqa: F401
+from solve.test_checkpoint import in_legs, leg, no_waiting_for_the_disk  # noqa: F401
+from stored_files import STORED, body_of, version_of
 
 from treebuild import InputError, build_tree, define_game, load_game
-from treebuild.tree.envelope import unseal
 from treebuild.tree.model import Options
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
-VERSION_2 = Path(__file__).parents[1] / "files" / "stored" / "odd-names-v2.checkpoint"
+VERSION_2 = STORED / "odd-names-v2.checkpoint"
 NAMES = ["a", "a b", "a%20b", "b", "a=b", "=", "%", "1 a b", "%0A", "é %C3%A9", "100%"]
 REPLIES = ["is less", "x=y", "50%", "new\nline"]
 WORDS = ["bat", "cat", "hat", "mat", "pig", "dig", "big", "bag", "hag"]
@@ -37,14 +37,9 @@ GAMES = {
 
 @pytest.mark.parametrize("minimize", ["mean", "worst"])
 @pytest.mark.parametrize("kind", GAMES)
-def test_every_kind_of_game_is_resumed_from_a_file_of_version_2(kind, minimize, tmp_path):
+def test_every_kind_of_game_is_resumed(kind, minimize, tmp_path):
     in_legs(tmp_path / "c", GAMES[kind](), Options(minimize), random.Random(4), 1)
-    assert unseal((tmp_path / "c").read_bytes(), "checkpoint", 2, "it")[0] == 2
-
-
-def test_a_game_that_the_first_release_knew_is_saved_as_version_1(tmp_path):
-    build_tree(load_game("mastermind", pegs=2), checkpoint=tmp_path / "c")
-    assert unseal((tmp_path / "c").read_bytes(), "checkpoint", 2, "it")[0] == 1
+    assert version_of(tmp_path / "c") == 3
 
 
 def test_version_2_is_still_read_with_every_position(tmp_path):

@@ -11,8 +11,7 @@ from tools import record_pages, records, time_plot
 from tools.mending import mended
 from treebuild import build_tree, load_game, load_tree, save_tree, shipped_trees
 from treebuild.games.avoiding import offensive_words
-from treebuild.tree.file import open_tree
-from treebuild.tree.shipped import shipped_mixtures
+from treebuild.tree.file import open_tree, shipped_mixtures
 
 
 def test_every_shipped_tree_has_its_command():

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from stored_files import STORED, body_of, sealed
 
 from treebuild import (
     InputError,
@@ -22,11 +23,10 @@ from treebuild import (
 )
 from treebuild.cli.mixtures import bounds_text
 from treebuild.games.renaming import Anagrams, Symbols, renaming_for
-from treebuild.tree.envelope import seal, unseal
-from treebuild.tree.forest import Forest
+from treebuild.tree.mixture import Forest
 from treebuild.tree.model import games_played
 
-VERSION_1 = Path(__file__).parents[1] / "files" / "stored" / "jotto-v1.mixture"
+VERSION_1 = STORED / "jotto-v1.mixture"
 ANAGRAMS = ["bat", "tab", "act", "cat", "hat", "tea", "eat", "ate"]
 GAMES = {
     "anagrams": lambda: load_game("jotto", length=3, words=ANAGRAMS),
@@ -104,7 +104,7 @@ def test_a_false_mixture_fails_its_check():
 
 
 def test_a_mangled_file_is_refused_or_true(tmp_path):
-    _, body = unseal(VERSION_1.read_bytes(), "mixture", 1, "")
+    body = body_of(VERSION_1)
     true, path = load_mixture(VERSION_1), tmp_path / "mangled"
     columns = body["forest"]
     values = [
@@ -122,14 +122,14 @@ def test_a_mangled_file_is_refused_or_true(tmp_path):
     bodies = [body | {key: value} for key in body for value in values]
     bodies += [body | {"forest": columns | {key: value}} for key in columns for value in values]
     for mangled in bodies:
-        path.write_bytes(seal("mixture", 1, mangled))
+        path.write_bytes(sealed("mixture", 1, mangled))
         try:
             mixture = load_mixture(path)
             mixture.draw_tree(0), mixture.draw_secret(0)
             assert verify_mixture(mixture).mixture.high == true.high
         except TreebuildError as error:
             assert "mangled" in str(error) or isinstance(error, VerificationError)
-    path.write_bytes(seal("mixture", 2, body))
+    path.write_bytes(sealed("mixture", 3, body))
     with pytest.raises(InputError, match="Upgrade"):
         load_mixture(path)
 

@@ -5,25 +5,22 @@ import json
 import random
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import msgpack
 import pytest
+from stored_files import STORED, body_of, body_of_tree, sealed
 
-from treebuild.cli.commands import trees
+from treebuild import shipped_trees
 from treebuild.errors import InputError, TreebuildError, VerificationError
 from treebuild.games.load import load_game
 from treebuild.games.rules import WIN
 from treebuild.proof.certificate import explain
 from treebuild.proof.verify import verify_tree
-from treebuild.tree import file
-from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.file import load_tree, save_tree
 from treebuild.tree.model import Node, Options, Tree, measure
-from treebuild.tree.schema import tree_to_data
 
-VERSION_1 = Path(__file__).parents[1] / "files" / "stored" / "version-1.msgpack"
+VERSION_1 = STORED / "version-1.msgpack"
 WORDS = (Path(__file__).parents[1] / "files" / "lists" / "plain.txt").read_text().split()
 
 
@@ -68,17 +65,17 @@ def test_format_version_1_stays_readable():
 @pytest.mark.slow
 def test_each_kind_of_bad_file_is_named(tmp_path, run):
     good = VERSION_1.read_bytes()
-    body = unseal(good, "tree", 1, "")[1]
+    body = body_of(VERSION_1)
     for data, word in [
         (b"", "empty"),
         (b"crane\ndough\n", "not a treebuild tree"),
         (msgpack.packb({"format": "other", "a": 1, "b": 2, "c": 3}), "not a treebuild tree"),
-        (seal("checkpoint", 7, body), "kind 'checkpoint'"),
-        (seal("tree", 3, body), "newer"),
+        (sealed("checkpoint", 7, body), "kind 'checkpoint'"),
+        (sealed("tree", 4, body), "newer"),
         (good.replace(b"rope", b"ripe"), "altered"),
         (good + b"\n", "altered"),
-        (seal("tree", 1, [body]), "malformed"),
-        (seal("tree", 1, [[]] * 1_000_001), "limits"),
+        (sealed("tree", 1, [body]), "malformed"),
+        (sealed("tree", 1, [[]] * 1_000_001), "limits"),
         *((good[:size], "truncated") for size in (1, 9, 30, 80, len(good) - 1)),
     ]:
         (tmp_path / "tree").write_bytes(data)
@@ -87,13 +84,14 @@ def test_each_kind_of_bad_file_is_named(tmp_path, run):
         assert word in result.stderr.replace(str(tmp_path), "")
 
 
-def test_every_changed_byte_is_noticed():
+def test_every_changed_byte_is_noticed(tmp_path):
     good, rng = VERSION_1.read_bytes(), random.Random(4)
     for place in range(len(good)):
         for flip in (1, 128, rng.randrange(1, 256)):
             changed = good[:place] + bytes([good[place] ^ flip]) + good[place + 1 :]
+            (tmp_path / "tree").write_bytes(changed)
             with pytest.raises(InputError):
-                unseal(changed, "tree", 1, "tree")
+                load_tree(tmp_path / "tree")
 
 
 def drop_last_node(data):
@@ -131,13 +129,23 @@ def add_node(data, parent, reply):
         (lambda data: data["game"].update(name="\x1b]0;"), 2, "name of a game"),
         (lambda data: data["game"].update(weights=[0] * 12), 2, "weights"),
         (lambda data: data["game"].update(weights=[-1] + [1] * 11), 2, "weights"),
+        (lambda data: data["game"].update(prices=[1]), 2, "prices"),
+        (
+            lambda data: data["game"]["rules"].pop("scoring"),
+            2,
+            "'game.rules' lacks the key 'scoring'",
+        ),
+        (lambda data: data.pop("nodes"), 2, "Its body lacks the key 'nodes'"),
+        (lambda data: data.update(total="9"), 2, "'total' holds the wrong kind of value: expected"),
+        (lambda data: data["options"].update(minimize="\x1b" * 999), 2, "'options.minimize' holds"),
+        (lambda data: data.update(total=10**300), 2, "past the limits"),
         (lambda data: [add_node(data, 11 + n, "0") for n in range(300)], 2, "deeper than"),
     ],
 )
 def test_forgeries_with_a_true_checksum(tmp_path, run, forge, status, message):
-    data = tree_to_data(plain_tree(load_game("jotto", words=WORDS)))
+    data = body_of_tree(plain_tree(load_game("jotto", words=WORDS)))
     forge(data)
-    (tmp_path / "tree").write_bytes(seal("tree", 1, data))
+    (tmp_path / "tree").write_bytes(sealed("tree", 1, data))
     result = run("verify", tmp_path / "tree")
     assert (result.exit_code, result.stdout) == (status, "")
     assert message in result.stderr and result.stderr.strip().isprintable()
@@ -199,7 +207,7 @@ def places(value):
 def test_fuzzed_bodies_give_a_true_tree_or_one_clean_line(tmp_path, rounds=2000):
     rng = random.Random(5)
     hard = plain_tree(load_game("wordle", words=WORDS, guess_rule="hard"), first_from=("crane",))
-    seeds = [tree_to_data(tree) for tree in (load_tree(VERSION_1), hard)]
+    seeds = [body_of_tree(tree) for tree in (load_tree(VERSION_1), hard)]
     junk = [None, True, -1, 0, 1, 2, 3, 10**300, 0.5, "", "X", "\x1b", "pear", "pegs", b"a", [], {}]
     loaded = 0
     for _ in range(rounds):
@@ -209,7 +217,7 @@ def test_fuzzed_bodies_give_a_true_tree_or_one_clean_line(tmp_path, rounds=2000)
             holder[key] = copy.deepcopy(rng.choice([rng.choice(junk), other[other_key]]))
             if rng.random() < 0.2:
                 del holder[key]
-        (tmp_path / "tree").write_bytes(seal("tree", 1, data))
+        (tmp_path / "tree").write_bytes(sealed("tree", 1, data))
         try:
             tree = load_tree(tmp_path / "tree")
             summary = verify_tree(tree).summary()
@@ -222,18 +230,18 @@ def test_fuzzed_bodies_give_a_true_tree_or_one_clean_line(tmp_path, rounds=2000)
     assert 0 < loaded < rounds / 2
 
 
-def test_shipped_trees_are_listed_and_found_by_name(run, monkeypatch, tmp_path):
-    for module in (file, trees):
-        monkeypatch.setattr(module, "shipped_trees", lambda: {"tiny": VERSION_1})
+def test_a_file_wins_over_a_shipped_tree_of_its_name(run, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    assert [(t["name"], t["worst"]) for t in json.loads(run("trees", "--json").stdout)] == [
-        ("tiny", 3)
-    ]
-    assert run("trees").stdout.splitlines()[1].startswith("tiny")
-    assert load_tree("tiny") == load_tree(VERSION_1)
-    save_tree(replace(load_tree("tiny"), worst_bound=2), "tiny")
-    assert load_tree("tiny").worst_bound == 2
+    assert load_tree("mastermind").total == 5625
+    save_tree(VERSION_1, "mastermind")
+    assert load_tree("mastermind") == load_tree(VERSION_1)
     assert "no file or shipped tree" in run("verify", "huge").stderr
+
+
+@pytest.mark.slow
+def test_the_shipped_trees_are_listed(run):
+    listed = {tree["name"]: tree for tree in json.loads(run("trees", "--json").stdout)}
+    assert listed.keys() >= shipped_trees().keys() and listed["mastermind"]["total"] == 5625
 
 
 def test_verify_imports_nothing_of_the_search():

@@ -1,55 +1,76 @@
-"""Which version a tree is written in, and a Tree as a Python value."""
+"""The versions of the tree file, and a Tree as a Python value."""
 
 import copy
 import pickle
+import random
 import zlib
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import fields, replace
 
 import pytest
+from plain_solver import plain_tree, random_key
 from played_games import first_secret_tree
+from stored_files import STORED, body_of, body_of_tree, sealed, version_of
 
 from treebuild import InputError, Node, define_game, load_game, load_tree, save_tree, verify_tree
-from treebuild.tree.envelope import seal, unseal
-from treebuild.tree.file import FORMAT_VERSION, as_tree
+from treebuild.tree import schema
+from treebuild.tree.file import as_tree
 from treebuild.tree.model import Options
-from treebuild.tree.schema import tree_to_data
 
-HERE = Path(__file__).parents[1] / "files" / "stored"
 WORDS = ["bat", "cat", "dog"]
 
 
 def test_format_version_2_stays_readable():
-    table = verify_tree(HERE / "version-2-table.msgpack").tree
+    table = verify_tree(STORED / "version-2-table.msgpack").tree
     assert (table.total, table.game.avoided) == (6, {"sea lion"})
     assert table.game.rules.table.column("Legs?") == ["2", "[X]", "4"]
-    letters = verify_tree(HERE / "version-2-letters.msgpack").tree
+    letters = verify_tree(STORED / "version-2-letters.msgpack").tree
     assert letters.game.rules.guess_rule == "ultra"
     assert letters.game.spelled("LLWCH") == "llŵch" and letters.game.rules.max_length == 3
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "version"),
+    ("name", "options"),
     [
-        ("wordle", {"words": ["árbol", "señor"], "guess_rule": "hard"}, 1),
-        ("mastermind", {"alphabet": "1234", "words": {"12": 1, "34": 2}, "weighted": True}, 1),
-        ("mastermind", {"alphabet": "RG", "pegs": 2}, 2),
-        ("wordle", {"words": WORDS, "guess_rule": "ultra"}, 2),
-        ("wordle", {"words": WORDS, "avoid": ["dog"]}, 2),
-        ("wordle", {"words": WORDS, "fold_accents": True}, 2),
-        ("table", {"table": HERE.parent / "cases" / "animals.csv"}, 2),
+        ("wordle", {"words": ["árbol", "señor"], "guess_rule": "hard"}),
+        ("mastermind", {"alphabet": "1234", "words": {"12": 1, "34": 2}, "weighted": True}),
+        ("mastermind", {"alphabet": "RG", "pegs": 2}),
+        ("wordle", {"words": WORDS, "guess_rule": "ultra"}),
+        ("wordle", {"words": WORDS, "avoid": ["dog"]}),
+        ("wordle", {"words": WORDS, "fold_accents": True}),
+        ("table", {"table": STORED.parent / "cases" / "animals.csv"}),
     ],
 )
-def test_a_tree_takes_the_oldest_version_that_holds_it(tmp_path, name, options, version):
+def test_a_tree_is_written_in_the_current_version(tmp_path, name, options):
     tree = first_secret_tree(load_game(name, **options))
     save_tree(tree, tmp_path / "tree")
-    assert unseal((tmp_path / "tree").read_bytes(), "tree", FORMAT_VERSION, "")[0] == version
+    assert version_of(tmp_path / "tree") == 3
     assert load_tree(tmp_path / "tree") == tree
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_key_is_saved_whole(tmp_path, seed):
+    tree = plain_tree(random_key(random.Random(seed)))
+    save_tree(tree, tmp_path / "tree")
+    assert load_tree(tmp_path / "tree") == tree
+
+
+def test_no_field_is_left_out_of_the_file():
+    tree = load_tree(STORED / "version-2-table.msgpack")
+    rules = tree.game.rules
+    for value, stored, written_otherwise in [
+        (tree, schema.StoredTree, {"root", "figures"}),
+        (tree.game, schema.StoredGame, {"ending"}),
+        (rules, schema.StoredRules, set()),
+        (rules.letters, schema.StoredLetters, set()),
+        (rules.table, schema.StoredTable, set()),
+    ]:
+        names = {field.name for field in fields(value)}
+        assert names - set(stored.__struct_fields__) == written_otherwise
 
 
 def test_a_tree_of_version_1_keeps_its_sigmas(tmp_path):
     game = replace(load_game("wordle"), secrets=("λόγοσ", "σοφόσ"))
-    (tmp_path / "tree").write_bytes(seal("tree", 1, tree_to_data(first_secret_tree(game))))
+    (tmp_path / "tree").write_bytes(sealed("tree", 1, body_of_tree(first_secret_tree(game))))
     assert load_tree(tmp_path / "tree").game.spelled("λόγος") == "λόγοσ"
 
 
@@ -70,9 +91,9 @@ def test_a_tree_of_version_1_keeps_its_sigmas(tmp_path):
     ],
 )
 def test_forged_rules_are_refused(tmp_path, file, forge, message):
-    data = tree_to_data(load_tree(HERE / f"version-2-{file}.msgpack"))
+    data = body_of(STORED / f"version-2-{file}.msgpack")
     forge(data["game"]["rules"])
-    (tmp_path / "tree").write_bytes(seal("tree", 2, data))
+    (tmp_path / "tree").write_bytes(sealed("tree", 2, data))
     with pytest.raises(InputError, match=message):
         load_tree(tmp_path / "tree")
 
@@ -90,7 +111,7 @@ def test_a_deep_tree_pickles_copies_and_compares():
 
 def test_a_tree_is_a_tree_a_path_or_a_shipped_name():
     tree = as_tree("mastermind")
-    assert as_tree(tree) is tree and as_tree(HERE / "version-1.msgpack").worst == 3
+    assert as_tree(tree) is tree and as_tree(STORED / "version-1.msgpack").worst == 3
     with pytest.raises(InputError, match="not of type Game"):
         as_tree(tree.game)
 
@@ -104,5 +125,5 @@ def test_reprs_are_short():
 
 @pytest.mark.slow
 def test_a_notebook_shows_a_tree_s_picture():
-    picture = load_tree(HERE / "version-2-letters.msgpack")._repr_svg_()
+    picture = load_tree(STORED / "version-2-letters.msgpack")._repr_svg_()
     assert "<svg" in picture and "ŵ" in picture

@@ -93,18 +93,6 @@ def check_texts(what: str, texts: Sequence[str]) -> None:
             raise InputError(f"The {what} {quoted(text)} comes twice.")
 
 
-def check_table(table: Table) -> None:
-    """Refuse a table from a stranger that `tabulated` could not have made."""
-    check_texts("secret", table.secrets)
-    check_texts("guess", table.guesses)
-    check_texts("reply", [*table.replies, WIN])
-    whole = len(table.cells) == 2 * len(table.secrets) * len(table.guesses)
-    if not whole or not max(table.numbers, default=0) < len(table.replies) <= MAX_REPLIES + 1:
-        raise InputError("Its table's cells do not fit its secrets, guesses and replies.")
-    if NO not in table.replies and not table.column_of.keys() >= set(table.secrets):
-        raise InputError(f"Its table lacks the reply '{NO}'.")
-
-
 class _Numbers(dict[str, int]):
     def __missing__(self, reply: str) -> int:
         if len(self) == MAX_REPLIES:

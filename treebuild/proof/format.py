@@ -20,8 +20,8 @@ from treebuild.games.game import Game
 from treebuild.text import byte_size
 from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.fields import field_of, items_of
+from treebuild.tree.file import shipped_proofs
 from treebuild.tree.model import Options
-from treebuild.tree.shipped import shipped_proofs
 
 FORMAT_VERSION = 1
 MAX_BYTES = 32 * 2**20

@@ -11,8 +11,8 @@ from treebuild.games.rules import Turn
 from treebuild.games.typed import format_position
 from treebuild.proof.proven import check_proof
 from treebuild.text import quoted
+from treebuild.tree.file import load_mixture
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import load_mixture
 from treebuild.tree.model import Options
 
 if TYPE_CHECKING:

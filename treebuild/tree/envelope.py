@@ -1,26 +1,33 @@
 """The wrapper of every treebuild file: what it is, its version, and a checksum of its body."""
 
 import hashlib
-from collections.abc import Sized
-from typing import Any
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
 
 import msgpack
+import msgspec
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, VerificationError
 from treebuild.text import printable, quoted
 
 MAX_CONTAINERS = 1_000_000
 MAX_VALUES = 4_000_000
 
+# A field's whole number, which may be wider than 64 bits.
+Count = Annotated[int, msgspec.Meta(ge=0)]
+T = TypeVar("T")
+
 _PREFIX = "treebuild "
 _BIG_INTEGER = 1
-_MAX_INTEGER_BYTES = 256
+# Above every sum of weights that a list can give, and still within the range of a float.
+_MAX_INTEGER_BYTES = 104
 _MALFORMED = (ValueError, TypeError, msgpack.UnpackException)
 
 
 def seal(kind: str, version: int, body: object) -> bytes:
-    """The bytes of a file of this kind. Integers in `body` may be wider than 64 bits."""
-    packed = msgpack.packb(body, default=_pack_integer)
+    """The bytes of a file of this kind. `body` is plain data, or msgspec's structs."""
+    packed = msgpack.packb(msgspec.to_builtins(body, builtin_types=[bytes]), default=_pack_integer)
     checksum = _checksum(kind, version, packed)
     envelope = {"format": _PREFIX + kind, "version": version, "sha256": checksum, "body": packed}
     return bytes(msgpack.packb(envelope))
@@ -51,6 +58,30 @@ def unseal(data: bytes, kind: str, newest_version: int, source_name: str) -> tup
         raise InputError(f"{name} is malformed, or past the limits of size or nesting.") from None
 
 
+def typed(body: object, kind: type[T]) -> T:
+    """A file's body as a `kind`, or an InputError that names the field that does not fit."""
+    try:
+        return msgspec.convert(body, kind, builtin_types=[bytes])
+    except msgspec.ValidationError as error:
+        fault, _, path = str(error).replace("`", "'").partition(" - at ")
+        where = f"Its field '{printable(path.partition('$.')[2])}" if "$." in path else "Its body"
+        if (key := fault.removeprefix("Object missing required field ")) != fault:
+            raise InputError(f"{where} lacks the key {key}.") from None
+        fault = printable(fault[:1].lower() + fault[1:80])
+        raise InputError(f"{where} holds the wrong kind of value: {fault}.") from None
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Blame the file of this name for an error about what it holds."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name} is malformed. {error}") from None
+    except VerificationError as error:
+        raise VerificationError(f"{name} fails its check. {error}") from None
+
+
 def _open(data: bytes, kind: str, name: str) -> dict[Any, Any]:
     if not data:
         raise InputError(f"{name} is empty, so it is not a treebuild {kind}.")
@@ -67,6 +98,7 @@ def _open(data: bytes, kind: str, name: str) -> dict[Any, Any]:
 
 
 def _unpack(data: bytes) -> Any:
+    """msgspec's own decoder could neither cap the count of values nor type a wide integer."""
     # Skipping allocates nothing, so a length that the data cannot fill costs no memory.
     dry_run = msgpack.Unpacker(max_buffer_size=max(len(data), 1))
     dry_run.feed(data)

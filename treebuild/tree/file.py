@@ -1,34 +1,34 @@
-"""Saving and loading trees. docs/tree-file.md describes the format."""
+"""Finding, saving and loading trees and mixtures, and the files that come with treebuild."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
-from treebuild.errors import InputError, VerificationError
+from treebuild.errors import InputError
 from treebuild.files import FilePath, read_limited, shown, write_atomically
 from treebuild.text import byte_size
-from treebuild.tree.envelope import seal, unseal
+from treebuild.tree import schema
+from treebuild.tree.envelope import naming, seal, typed, unseal
+from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import Tree
 from treebuild.tree.replay import check_claims
-from treebuild.tree.schema import tree_from_data, tree_to_data, version_for
-from treebuild.tree.shipped import shipped_mixtures, shipped_trees
 
 TreeSource = Tree | FilePath
+StrategySource = TreeSource | Mixture
 
-FORMAT_VERSION = 2
+# The version that is written. Every earlier one is read too.
+VERSIONS = {"tree": 3, "mixture": 2}
 MAX_BYTES = 128 * 2**20
 
 
 def save_tree(tree: TreeSource, path: FilePath) -> None:
     """Write `tree` to `path`. If that fails, a file already there stays whole."""
-    tree = as_tree(tree)
-    # Version 1 has certificates only where every guess is legal.
-    is_new = tree.certificate and tree.game.rules.guess_rule != "any"
-    data = seal("tree", 2 if is_new else version_for(tree.game), tree_to_data(tree))
-    if len(data) > MAX_BYTES:
-        raise InputError(f"The tree's file would pass the limit of {byte_size(MAX_BYTES)}.")
-    write_atomically(path, data)
+    _write(path, "tree", schema.stored_tree(as_tree(tree)))
+
+
+def save_mixture(mixture: Mixture, path: FilePath) -> None:
+    """Write `mixture` to `path`. If that fails, a file already there stays whole."""
+    _write(path, "mixture", schema.stored_mixture(mixture))
 
 
 def as_tree(source: TreeSource) -> Tree:
@@ -52,10 +52,9 @@ def open_tree(source: FilePath) -> tuple[Tree, Callable[[], None]]:
     if not isinstance(source, str | os.PathLike):
         kind = type(source).__name__
         raise InputError(f"A tree is a Tree, a path or a shipped name, and not of type {kind}.")
-    name = shown(source)
-    _, body = unseal(read_limited(tree_path(source), MAX_BYTES), "tree", FORMAT_VERSION, name)
+    name, body = shown(source), _read(source, "tree")
     with naming(name):
-        tree = tree_from_data(body)
+        tree = schema.tree_from(typed(body, schema.StoredTree))
 
     def replay() -> None:
         with naming(name):
@@ -64,14 +63,34 @@ def open_tree(source: FilePath) -> tuple[Tree, Callable[[], None]]:
     return tree, replay
 
 
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name} is malformed. {error}") from None
-    except VerificationError as error:
-        raise VerificationError(f"{name} fails its check. {error}") from None
+def load_mixture(source: FilePath) -> Mixture:
+    """The mixture in a file, or the shipped mixture of that name.
+
+    Its figures are the file's word until `verify_mixture` has replayed it, but a tree is replayed
+    whenever it is drawn.
+    """
+    body = _read(source, "mixture")
+    with naming(shown(source)):
+        return schema.mixture_from(typed(body, schema.StoredMixture))
+
+
+def as_strategy(source: StrategySource) -> Tree | Mixture:
+    """A tree or a mixture as it is, or else the one in a file or of that shipped name."""
+    if isinstance(source, str | os.PathLike) and is_mixture(source):
+        return load_mixture(source)
+    return source if isinstance(source, Mixture) else as_tree(source)
+
+
+def drawn_tree(source: StrategySource, seed: int | None = None) -> Tree:
+    """The tree of `source`, or one that is drawn by `seed` if it is a mixture."""
+    strategy = as_strategy(source)
+    return strategy.draw_tree(seed) if isinstance(strategy, Mixture) else strategy
+
+
+def is_mixture(source: FilePath) -> bool:
+    """By the start of its envelope. A pipe can be read only once, and is taken for a tree."""
+    path = tree_path(source)
+    return path.is_file() and b"treebuild mixture" in read_limited(path, MAX_BYTES)[:32]
 
 
 def tree_path(source: FilePath) -> Path:
@@ -87,3 +106,37 @@ def tree_path(source: FilePath) -> Path:
         f"There is no file or shipped tree {shown(source)}. "
         "'treebuild build' makes a tree, and 'treebuild trees' lists the shipped ones."
     )
+
+
+def shipped_trees() -> dict[str, Path]:
+    """The file of each shipped tree, by name."""
+    return {name: path for name, path in _shipped().items() if not name.endswith("-mixed")}
+
+
+def shipped_mixtures() -> dict[str, Path]:
+    """The file of each shipped mixture, by name."""
+    return {name: path for name, path in _shipped().items() if name.endswith("-mixed")}
+
+
+def shipped_proofs() -> dict[str, Path]:
+    """The file of each shipped proof, by name. A tree's proof has the tree's name."""
+    return _shipped("proof")
+
+
+def _shipped(suffix: str = "msgpack") -> dict[str, Path]:
+    package = Path(__file__).resolve().parent.parent
+    # A wheel holds them inside the package, and a checkout beside it.
+    folder = package / "trees" if (package / "trees").is_dir() else package.parent / "trees"
+    return dict(sorted((path.stem, path) for path in folder.glob(f"*.{suffix}")))
+
+
+def _write(path: FilePath, kind: str, body: schema.Stored) -> None:
+    data = seal(kind, VERSIONS[kind], body)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"The {kind}'s file would pass the limit of {byte_size(MAX_BYTES)}.")
+    write_atomically(path, data)
+
+
+def _read(source: FilePath, kind: str) -> object:
+    data = read_limited(tree_path(source), MAX_BYTES)
+    return unseal(data, kind, VERSIONS[kind], shown(source))[1]

@@ -11,8 +11,7 @@ from treebuild.text import counted, printable, quoted
 from treebuild.tree.importing_lines import line_readings
 from treebuild.tree.importing_nested import nested_readings
 from treebuild.tree.importing_words import Vocabulary, Written
-from treebuild.tree.model import Node, Options
-from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.model import MAX_DEPTH, Node, Options
 
 MAX_BYTES = 64 * 2**20
 

@@ -8,7 +8,7 @@ from treebuild.games.rules import WIN
 from treebuild.inputs.literals import Value, is_literal, parse_literals
 from treebuild.text import quoted
 from treebuild.tree.importing_words import Vocabulary, Written
-from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.model import MAX_DEPTH
 
 _GUESS_KEYS = ("guess", "word", "question", "move")
 _REPLY_KEYS = ("reply", "response", "feedback", "pattern", "result", "hint", "clue")

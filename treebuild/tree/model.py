@@ -11,6 +11,9 @@ from treebuild.games.game import Game
 
 Objective = Literal["mean", "worst"]
 
+# No tree in a file is deeper.
+MAX_DEPTH = 255
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Node:

@@ -6,7 +6,7 @@ from treebuild.errors import InputError
 from treebuild.files import FilePath, check_writable, shown, write_atomically
 from treebuild.games.rules import History
 from treebuild.text import Remark
-from treebuild.tree.mixture_file import StrategySource, drawn_tree
+from treebuild.tree.file import StrategySource, drawn_tree
 from treebuild.tree.model import Tree
 from treebuild.views.captions import listed
 from treebuild.views.explorer import explorer_page

@@ -9,8 +9,8 @@ import networkx as nx
 
 from treebuild.errors import InputError
 from treebuild.text import printable
+from treebuild.tree.file import StrategySource, drawn_tree
 from treebuild.tree.formats import paths_text, selby_text
-from treebuild.tree.mixture_file import StrategySource, drawn_tree
 from treebuild.tree.model import Tree
 from treebuild.views.digraph import ROOT, Graph, to_graph
 from treebuild.views.sheet import sheet_text

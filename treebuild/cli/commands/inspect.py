@@ -10,8 +10,8 @@ from treebuild.cli.output import say, say_json
 from treebuild.cli.summary import describe
 from treebuild.errors import InputError
 from treebuild.proof.certificate import explain
+from treebuild.tree.file import as_strategy
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import as_strategy
 from treebuild.views import reports
 from treebuild.views.inspection import Inspection, inspect_tree
 

@@ -5,10 +5,8 @@ import click
 from treebuild.cli.options import json_option
 from treebuild.cli.output import remark, say, say_json
 from treebuild.text import table_lines
-from treebuild.tree.file import load_tree
-from treebuild.tree.mixture_file import load_mixture
+from treebuild.tree.file import load_mixture, load_tree, shipped_mixtures, shipped_trees
 from treebuild.tree.model import Tree
-from treebuild.tree.shipped import shipped_mixtures, shipped_trees
 
 _HEADER = ["Tree", "Secrets", "Total", "Bound", "Mean", "Worst", "Bound", "Least", "Optimal"]
 

@@ -1,28 +1,48 @@
 """A checkpoint's file, for one game under one set of options."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, check_writable, read_limited, shown, write_atomically
 from treebuild.games.avoiding import avoid_advice
 from treebuild.games.game import Game
-from treebuild.solve.checkpoint.differences import differences
-from treebuild.solve.checkpoint.restore import restore
-from treebuild.solve.checkpoint.state import State, state_from_data, state_to_data, tree_from_text
+from treebuild.solve.checkpoint.knowledge import restore
+from treebuild.solve.checkpoint.state import State, tree_from_text
 from treebuild.solve.runs import Run
-from treebuild.tree.envelope import seal, unseal
-from treebuild.tree.game_schema import version_for
+from treebuild.text import counted, quoted
+from treebuild.tree.envelope import seal, typed, unseal
 from treebuild.tree.model import Options, Tree, measure
 from treebuild.tree.replay import replayed
-from treebuild.tree.schema import game_from_data, game_to_data, options_to_data
+from treebuild.tree.schema import StoredGame, game_from, stored_game
 
-FORMAT_VERSION = 2
+# The version that is written. Every earlier one is read too.
+VERSION = 3
 MAX_BYTES = 256 << 20
+
+# What a message calls the fields that have no option of their own name.
+_FIELD_NAMES = {
+    "min_length": "the least length",
+    "max_length": "the greatest length",
+    "colors": "the set of colors",
+    "same": "the set of letters that count as one",
+    "dotless_i": "the dotless i",
+}
+
+
+class Header(Struct):
+    """What a checkpoint is about. Its keys stand beside those of the `State`."""
+
+    game: StoredGame
+    options: Options
 
 
 @contextmanager
@@ -31,11 +51,13 @@ def sole_use(path: FilePath) -> Iterator[None]:
     _check_path(path)
     # Each save replaces the file, so the lock is on another beside it.
     target = Path(os.path.realpath(path))
+    # A soft lock is a mere file, which a killed build would leave in the way for good.
+    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, fallback_to_soft=False)
     with ExitStack() as stack:
         # Some shared file systems have no locks, and a build there is better than none.
-        with suppress(OSError, NotImplementedError):
+        with suppress(OSError):
             try:
-                stack.enter_context(FileLock(target.with_name(f".{target.name}.lock"), timeout=0))
+                stack.enter_context(lock)
             except Timeout:
                 raise InputError(
                     f"Another build is using the checkpoint {shown(path)}. "
@@ -58,7 +80,7 @@ class CheckpointFile:
 
     def __init__(self, path: FilePath, game: Game, options: Options) -> None:
         self.path, self._game, self._options = path, game, options
-        self._header = {"game": game_to_data(game), "options": options_to_data(options)}
+        self._header = Header(stored_game(game), options)
         self.tree: Tree | None = None
         self._state: State | None = None
         _check_path(path)
@@ -78,18 +100,16 @@ class CheckpointFile:
         return True
 
     def write(self, state: State) -> None:
-        data = seal("checkpoint", version_for(self._game), self._header | state_to_data(state))
+        data = seal("checkpoint", VERSION, asdict(self._header) | asdict(state))
         write_atomically(self.path, data)
 
     def _read(self) -> None:
         name = shown(self.path)
-        _, body = unseal(read_limited(self.path, MAX_BYTES), "checkpoint", FORMAT_VERSION, name)
+        _, body = unseal(read_limited(self.path, MAX_BYTES), "checkpoint", VERSION, name)
         with self._blaming_the_file():
-            state = state_from_data(body)
-            game, options = game_from_data(body.get("game")), body.get("options")
-            if not isinstance(options, dict):
-                raise InputError("It lacks its options.")
-        if found := differences(game, options, self._game, self._options):
+            header, state = typed(body, Header), typed(body, State)
+            game = game_from(header.game)
+        if found := _differences(game, header.options, self._game, self._options):
             raise InputError(
                 f"{name} is the checkpoint of another build: {'; '.join(found)}. "
                 "Repeat that build's options, or name another file."
@@ -114,3 +134,61 @@ class CheckpointFile:
             yield
         except (InputError, VerificationError) as error:
             raise InputError(f"{shown(self.path)} is malformed. {error}") from None
+
+
+def _differences(saved: Game, saved_options: Options, game: Game, options: Options) -> list[str]:
+    """A clause for each. The game's name is only a label, and does not count."""
+    if saved.rules.family != game.rules.family:
+        return [f"its game is {saved.name}, not {game.name}"]
+    return [*_of_games(saved, game), *_of_fields(saved_options, options)]
+
+
+def _of_games(saved: Game, game: Game) -> Iterator[str]:
+    yield from _of_fields(saved.rules, game.rules)
+    if saved.avoided != game.avoided:
+        yield _of_lists("avoided word", "avoided words", saved.avoided, game.avoided)
+    if saved.secrets != game.secrets:
+        yield _of_lists("secret", "secrets", saved.secrets, game.secrets)
+    elif saved.extra_guesses != game.extra_guesses:
+        yield _of_lists("extra guess", "extra guesses", saved.extra_guesses, game.extra_guesses)
+    elif (saved.weight_of, saved.weight_scale) != (game.weight_of, game.weight_scale):
+        yield "its weights differ"
+    elif (saved.prices, saved.price_scale) != (game.prices, game.price_scale):
+        yield "its costs differ"
+    elif saved.ending.verdict_of != game.ending.verdict_of:
+        yield "its labels differ"
+
+
+def _of_fields(saved: Any, given: Any) -> Iterator[str]:
+    """Every field of the options, or of the rules and their letters."""
+    for key in (field.name for field in fields(given)):
+        if (then := getattr(saved, key)) == (now := getattr(given, key)):
+            continue
+        if key == "letters":
+            yield from _of_fields(then, now)
+        elif key == "table":
+            yield "its table of replies differs"
+        else:
+            yield _contrast(_FIELD_NAMES.get(key, "--" + key.replace("_", "-")), then, now)
+
+
+def _of_lists(singular: str, plural: str, then: Collection[str], now: Collection[str]) -> str:
+    word = min(set(then) ^ set(now))
+    return (
+        f"it has {counted(len(then), singular, plural)} and this build has {len(now):,}, "
+        f"and {quoted(word)} is only in {'the checkpoint' if word in then else 'this build'}"
+    )
+
+
+def _contrast(name: str, then: object, now: object) -> str:
+    if _shown(then) == _shown(now):
+        return f"{name} differs"
+    return f"{name} was {_shown(then)} and is now {_shown(now)}"
+
+
+def _shown(value: object) -> str:
+    if value is True:
+        return "given"
+    if not value:
+        return "not given"
+    return quoted(",".join(map(str, value)) if isinstance(value, list | tuple) else str(value))

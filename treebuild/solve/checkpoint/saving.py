@@ -7,8 +7,8 @@ import warnings
 from treebuild.errors import InputError
 from treebuild.files import shown
 from treebuild.solve.budget import Budget
-from treebuild.solve.checkpoint.capture import Recorder
 from treebuild.solve.checkpoint.file import CheckpointFile
+from treebuild.solve.checkpoint.knowledge import Recorder
 from treebuild.solve.runs import Run
 from treebuild.text import Remark
 from treebuild.tree.model import Node
@@ -19,17 +19,23 @@ _HURRIED_SECONDS = 0.3
 
 
 class Checkpoint:
-    """Keeps one run of a solver in `file`."""
+    """Keeps one run of a solver in `file`.
 
-    def __init__(self, file: CheckpointFile, remark: Remark | None = None) -> None:
-        self._file, self._remark = file, remark
+    Past `most_bytes` the smallest positions are left out, since they are the cheapest to redo.
+    """
+
+    def __init__(
+        self, file: CheckpointFile, remark: Remark | None = None, most_bytes: int = 16 << 20
+    ) -> None:
+        self._file, self._remark, self._most_bytes = file, remark, most_bytes
         self._has_tree, self._failing = file.tree is not None, False
 
     def restore(self, run: Run, budget: Budget) -> None:
         """Give `run` what the file knows, and follow it from now on."""
         if self._file.restore(run) and self._remark:
             self._remark(f"Going on from {shown(self._file.path)}.")
-        self._run, self._budget, self._recorder = run, budget, Recorder(run)
+        self._run, self._budget = run, budget
+        self._recorder = Recorder(run, self._most_bytes)
         self._due = budget.elapsed + LEAST_SECONDS
 
     def save_if_due(self) -> None:

@@ -1,17 +1,20 @@
-"""What a checkpoint holds, in the game's own words and weights, and that as plain data."""
+"""What a checkpoint holds, in the game's own words and weights.
+
+These are the file's fields. One that older files lack has a default, which is what they mean.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from msgspec import Struct, field
+
 from treebuild.errors import InputError
-from treebuild.tree.fields import as_type
-from treebuild.tree.model import Node
-from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.envelope import Count
+from treebuild.tree.model import MAX_DEPTH, Node
 
 # A total that no tree gets under, or None if there is no tree at all.
-Bound = int | None
+Bound = Count | None
 
 # These set names apart in a checkpoint's texts. No name of version 1 holds one.
 _ESCAPES = {ord(char): f"%{ord(char):02X}" for char in "% =\n"}
@@ -27,42 +30,39 @@ class Attempt(NamedTuple):
 
     guess: str
     opened: bool
-    level: int
+    level: Count
     tree: str | None
 
 
-@dataclass
-class SavedPosition:
+class SavedPosition(Struct):
     """`bounds` is None unless the position was opened."""
 
     path: str
     bound: Bound
-    level: int
+    level: Count
     tree: str | None
     bounds: list[GuessBound] | None
     attempts: list[Attempt]
 
 
-@dataclass
-class SavedSearch:
+class SavedSearch(Struct):
     """For the least total within `depth`, or for any tree within it, perhaps of a `core` alone."""
 
     goal: str
-    depth: int | None
+    depth: Count | None
     core: str = ""
-    level: int = 0
-    fruitless: int = 0
+    level: Count = 0
+    fruitless: Count = 0
     positions: list[SavedPosition] = field(default_factory=list)
 
 
-@dataclass
-class State:
+class State(Struct):
     """`total_bound` is for the trees within `depth`."""
 
     tree: str | None
-    depth: int | None
-    total_bound: int
-    worst_bound: int
+    depth: Count | None
+    total_bound: Count
+    worst_bound: Count
     searches: list[SavedSearch] = field(default_factory=list)
 
 
@@ -103,15 +103,3 @@ def tree_from_text(text: str) -> Node:
         above[depth:] = [Node(fields[2])]
         above[depth - 1].branches[fields[1]] = above[depth]
     return above[0]
-
-
-def state_to_data(state: State) -> dict[str, Any]:
-    searches = [
-        vars(search) | {"positions": list(map(vars, search.positions))} for search in state.searches
-    ]
-    return vars(state) | {"searches": searches}
-
-
-def state_from_data(data: object) -> State:
-    """The state in `data`, or an InputError."""
-    return cast(State, as_type(State, data, "state"))
