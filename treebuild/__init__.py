@@ -5,7 +5,18 @@ that following a tree never loads the search. Even the loader waits: the program
 the names, and cannot answer Ctrl-C until this file has run.
 """
 
+import treebuild.tree as _tree
+
 __version__ = "0.1.0"
+
+
+def _notebook_picture(tree: object) -> str:
+    from treebuild.views.drawing import svg_text
+
+    return svg_text(tree)
+
+
+_tree.notebook_picture = _notebook_picture
 
 
 def __getattr__(name: str) -> object:

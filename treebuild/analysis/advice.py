@@ -16,9 +16,8 @@ from treebuild.play.plans import SEARCH_SECONDS, NewPlanner, Planner, Time, sear
 from treebuild.play.player import Player
 from treebuild.play.review import ReviewedTurn, played_game, review_turns
 from treebuild.text import Remark
-from treebuild.tree.file import TreeSource, as_tree
+from treebuild.tree.file import StrategySource, TreeSource, as_tree, drawn_tree
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import StrategySource, drawn_tree
 
 REVIEW_SECONDS = 2.0
 

@@ -22,9 +22,8 @@ from treebuild.solve.solver import Solver, polish_work
 from treebuild.solve.task import Solution, Task
 from treebuild.solve.workers import ClusterError
 from treebuild.text import Remark, counted
-from treebuild.tree.model import Objective, Options, Tree, measure
+from treebuild.tree.model import MAX_DEPTH, Objective, Options, Tree, measure
 from treebuild.tree.replay import replayed
-from treebuild.tree.schema import MAX_DEPTH
 from treebuild.tree.sources import GameSource, as_game
 
 if TYPE_CHECKING:

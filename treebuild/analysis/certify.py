@@ -13,8 +13,8 @@ from treebuild.proof.checker.table import NO_CAP, NO_TREE, Watch, make_table, pl
 from treebuild.proof.format import Proof, Section, most_claims, subject_of, table_bytes
 from treebuild.solve.resources import checked_threads, parse_size
 from treebuild.text import byte_size, counted
+from treebuild.tree.file import StrategySource, as_strategy
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import StrategySource, as_strategy
 from treebuild.tree.model import Options, bounded_depth
 
 _PROCESS_BYTES = 300 << 20

@@ -21,8 +21,8 @@ from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
 from treebuild.text import Remark
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import MAX_BRANCHES
-from treebuild.tree.schema import MAX_DEPTH
+from treebuild.tree.model import MAX_DEPTH
+from treebuild.tree.schema import MAX_BRANCHES
 from treebuild.tree.sources import GameSource, as_game
 
 # The hider's weights are whole numbers that sum to at most this, so that the search is exact.

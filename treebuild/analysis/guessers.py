@@ -11,8 +11,7 @@ from treebuild.analysis.payoffs import Reals
 from treebuild.games.game import Game
 from treebuild.games.renaming import Renaming
 from treebuild.games.rules import WIN
-from treebuild.tree.forest import Forest, Outline, outline_of
-from treebuild.tree.mixture import Mixture
+from treebuild.tree.mixture import Forest, Mixture, Outline, outline_of
 from treebuild.tree.model import Node, games_played
 
 # Chances are whole numbers that sum to about this, which small denominators divide.

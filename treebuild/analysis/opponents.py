@@ -14,10 +14,9 @@ from treebuild.play.host import pick_secret
 from treebuild.play.plans import Plan
 from treebuild.play.player import Player
 from treebuild.text import Remark, quoted
+from treebuild.tree.file import load_mixture, shipped_mixtures
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import load_mixture
 from treebuild.tree.model import Node, Options, Tree, measure
-from treebuild.tree.shipped import shipped_mixtures
 
 
 def new_duel(

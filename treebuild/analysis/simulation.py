@@ -14,10 +14,8 @@ from treebuild.games.game import Game
 from treebuild.games.typed import parse_guesses
 from treebuild.play.at_hand import GameSource, game_and_tree
 from treebuild.text import Remark
-from treebuild.tree.file import TreeSource, as_tree
-from treebuild.tree.mixture_file import drawn_tree
+from treebuild.tree.file import TreeSource, as_tree, drawn_tree, shipped_trees
 from treebuild.tree.model import Node, Options, Tree, games_played
-from treebuild.tree.shipped import shipped_trees
 
 DEFAULT_GAMES = 1000
 _Z_95 = NormalDist().inv_cdf(0.975)

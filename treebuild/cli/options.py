@@ -141,9 +141,7 @@ def load_source(name: str, options: dict[str, Any]) -> "Game | Tree | Mixture":
 
         meta[_LISTS] = [options.get(option) for option in _LIST_OPTIONS]
         return load_game(name, **options, remark=remark)
-    from treebuild.tree.file import tree_path
-    from treebuild.tree.mixture_file import as_strategy
-    from treebuild.tree.shipped import shipped_mixtures, shipped_trees
+    from treebuild.tree.file import as_strategy, shipped_mixtures, shipped_trees, tree_path
 
     if not (os.path.exists(name) or name in shipped_trees() | shipped_mixtures()):
         raise InputError(

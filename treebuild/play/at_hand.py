@@ -10,12 +10,10 @@ from treebuild.errors import VerificationError
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.play.plans import Plan, plan_of
-from treebuild.tree.file import open_tree
+from treebuild.tree.file import StrategySource, as_strategy, open_tree, shipped_trees
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import StrategySource, as_strategy
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.replay import replayed
-from treebuild.tree.shipped import shipped_trees
 
 GameSource = Game | StrategySource
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
+from treebuild.tree import notebook_picture
 
 Objective = Literal["mean", "worst"]
 
@@ -108,9 +109,7 @@ class Tree:
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows."""
-        from treebuild.views.drawing import svg_text
-
-        return svg_text(self)
+        return notebook_picture(self)
 
     @property
     def total(self) -> int | float:

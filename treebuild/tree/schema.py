@@ -25,8 +25,7 @@ from treebuild.games.table import MAX_REPLIES, NO, Table, check_size, check_text
 from treebuild.text import quoted
 from treebuild.tree.envelope import Count
 from treebuild.tree.mixture import Forest, Mixture
-from treebuild.tree.model import MAX_DEPTH as MAX_DEPTH
-from treebuild.tree.model import Figures, Node, Options, Tree
+from treebuild.tree.model import MAX_DEPTH, Figures, Node, Options, Tree
 
 MAX_BRANCHES = 2**24
 

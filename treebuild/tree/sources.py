@@ -4,8 +4,8 @@ from treebuild.games import typed
 from treebuild.games.game import Game
 from treebuild.games.rules import History, Turn
 from treebuild.text import Remark
+from treebuild.tree.file import StrategySource, as_strategy
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import StrategySource, as_strategy
 from treebuild.tree.model import Tree
 
 GameSource = Game | StrategySource

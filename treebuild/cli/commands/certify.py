@@ -11,9 +11,8 @@ from treebuild.cli.display import stage_display
 from treebuild.cli.options import json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
 from treebuild.cli.summary import game_line, labelled
+from treebuild.tree.file import as_strategy, shipped_mixtures, shipped_trees
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import as_strategy
-from treebuild.tree.shipped import shipped_mixtures, shipped_trees
 
 if TYPE_CHECKING:
     from treebuild.proof.format import Proof

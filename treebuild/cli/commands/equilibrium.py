@@ -18,8 +18,8 @@ from treebuild.cli.options import (
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import Stopped
 from treebuild.games.game import Game
+from treebuild.tree.file import load_mixture, save_mixture
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import load_mixture, save_mixture
 
 
 @click.command()

@@ -26,8 +26,7 @@ from treebuild.play.plans import SEARCH_SECONDS
 from treebuild.play.player import Player
 from treebuild.play.slips import fit_phrase, no_fit_sentence, shown_slips, wrong_replies
 from treebuild.text import counted
-from treebuild.tree.file import open_tree
-from treebuild.tree.mixture_file import drawn_tree, is_mixture
+from treebuild.tree.file import drawn_tree, is_mixture, open_tree
 
 _SLIPS_SHOWN = 5
 _MOST_REPLAYED_FIRST = 10_000

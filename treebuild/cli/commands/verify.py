@@ -14,9 +14,8 @@ from treebuild.games.game import Game
 from treebuild.proof.exhaustive import WORK_LIMIT
 from treebuild.proof.mixture import MixtureVerification, verify_mixture
 from treebuild.proof.verify import Verification, verify_tree
+from treebuild.tree.file import as_strategy, shipped_proofs
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.mixture_file import as_strategy
-from treebuild.tree.shipped import shipped_proofs
 
 # A table of this size takes a few seconds.
 _QUICK_CELLS = 2_000_000
