@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from treebuild.games.cached import Cached
 from treebuild.games.rules import WIN
+from treebuild.games.table import _loose as loose
 from treebuild.text import counted
 
 Verdict = tuple[str, ...]
@@ -18,11 +19,13 @@ class Terms:
 
     guess: str = "guess"
     guesses: str = "guesses"
+    make: str = "make"  # as in "they make the same guesses"
     makes: str = "guesses"  # as in "the tree guesses 'salet'"
     won: str = "won"  # as in "won at guess 3"
     total: str = "total"
     mean: str = "mean"
-    amount: str = "guesses"  # what a total or a mean is of
+    less: str = "needs fewer guesses"
+    more: str = "needs more guesses"
 
     def count(self, number: int) -> str:
         return counted(number, self.guess, self.guesses)
@@ -51,6 +54,14 @@ class Ending(Cached):
         """`secrets`, by the names that the game's author gave."""
         return list(secrets)
 
+    def named(self, name: str) -> tuple[str, ...]:
+        """The secrets that the author's `name` may stand for."""
+        return (name,)
+
+    def answer(self, secrets: Iterable[str]) -> str:
+        """What a game that ends on `secrets` has found out. Empty where its last guess says it."""
+        return ""
+
 
 class Subject(NamedTuple):
     """A secret as a key's author named it. It gives each of `cases` with equal chance.
@@ -74,7 +85,17 @@ class KeyEnding(Ending):
 
     subjects: tuple[Subject, ...]
 
-    terms = Terms("question", "questions", "asks", "answered", "total cost", "mean cost", "cost")
+    terms = Terms(
+        guess="question",
+        guesses="questions",
+        make="ask",
+        makes="asks",
+        won="answered",
+        total="total cost",
+        mean="mean cost",
+        less="costs less",
+        more="costs more",
+    )
 
     @cached_property
     def givers(self) -> dict[str, list[Subject]]:
@@ -113,9 +134,20 @@ class KeyEnding(Ending):
     def names(self, secrets: Iterable[str]) -> list[str]:
         return sorted({subject.name for case in secrets for subject in self.givers[case]})
 
-    def answer(self, cases: Iterable[str]) -> str:
-        """What is known once only `cases` are left: `poppy`, or `poppy (80%) or rocket (20%)`."""
-        chances = self.chances(cases)
+    def named(self, name: str) -> tuple[str, ...]:
+        """The name may be typed in any case. That of one case will do as well."""
+        if name in self._cases_of:
+            return self._cases_of[name]
+        alike = [each for each in self._cases_of if loose(each) == loose(name)]
+        return self._cases_of[alike[0]] if len(alike) == 1 else (name,)
+
+    @cached_property
+    def _cases_of(self) -> dict[str, tuple[str, ...]]:
+        return {subject.name: subject.cases for subject in self.subjects}
+
+    def answer(self, secrets: Iterable[str]) -> str:
+        """Such as `poppy`, or `poppy (80%) or rocket (20%)`."""
+        chances = self.chances(secrets)
         if len(chances) == 1:
             return next(iter(chances))
         return " or ".join(f"{label} ({_percent(chance)})" for label, chance in chances.items())

@@ -1,6 +1,7 @@
 """Writing a tree as `paths` or `selby` text, a line for each secret."""
 
 import re
+from itertools import chain
 
 from treebuild.errors import InputError
 from treebuild.games.rules import WIN, Turn
@@ -11,7 +12,12 @@ _FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 def paths_text(tree: Tree) -> str:
-    """Each game's guesses as a row of CSV, and `=secret` where an anagram of it won."""
+    """Each game's guesses as a row of CSV, and `=secret` where an anagram of it won.
+
+    A key has a row for each of its ends: each question and its reply, and last the answer.
+    """
+    if tree.game.ending.verdict_of:
+        return "".join(",".join(map(_cell, row)) + "\n" for row in _key_rows(tree))
     lines = []
     for secret, turns in _games(tree):
         *guesses, last = (guess for guess, _ in turns)
@@ -19,6 +25,14 @@ def paths_text(tree: Tree) -> str:
             ",".join(map(_cell, [*guesses, last if last == secret else f"{last}={secret}"]))
         )
     return "\n".join(lines) + "\n"
+
+
+def _key_rows(tree: Tree) -> list[list[str]]:
+    game, ends = tree.game, dict[tuple[Turn, ...], list[str]]()
+    for case, turns in _games(tree):
+        ends.setdefault(tuple(turns), []).append(case)
+    in_order = sorted(ends, key=lambda turns: [game.rules.kind.reply_order(r) for _, r in turns])
+    return [[*chain(*turns), game.ending.answer(ends[turns])] for turns in in_order]
 
 
 def _cell(text: str) -> str:

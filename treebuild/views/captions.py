@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.games.spelling import lengths_text
+from treebuild.games.typed import format_guesses
 from treebuild.text import counted, gap_share
 from treebuild.tree.model import Options, Tree
 
@@ -31,6 +33,8 @@ def amount(total: float) -> str:
 def rules_text(tree: Tree) -> str:
     """The rules and the lists, for someone who has never played."""
     game, rules = tree.game, tree.game.rules
+    if isinstance(game.ending, KeyEnding):
+        return _key_text(game, game.ending)
     extra = len(game.guesses) - len(game.secrets)
     sentences = [
         f"The secret is one of {_pool_text(game)}{', with no repeats' * rules.no_repeats}.",
@@ -41,6 +45,19 @@ def rules_text(tree: Tree) -> str:
         _GUESS_RULES[rules.guess_rule],
         f"The lists hold {counted(extra, 'extra guess', 'extra guesses')}." if extra else "",
         "Some words are avoided until no other secret is left." if game.avoided else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _key_text(game: Game, ending: KeyEnding) -> str:
+    labels = {subject.label for subject in ending.subjects}
+    shares = {subject.share * len(subject.cases) for subject in ending.subjects}
+    sentences = [
+        f"The secret is one of {counted(len(ending.subjects), 'name')}.",
+        "Secrets are as likely as their weights say." if len(shares) > 1 else "",
+        f"Questions are asked, out of {len(game.guesses):,}, until the answer is known.",
+        f"It is one of {len(labels):,} labels." if len(labels) < len(ending.subjects) else "",
+        "Each question has its own cost." if game.prices else "Each question costs 1.",
     ]
     return " ".join(filter(None, sentences))
 
@@ -69,15 +86,16 @@ def _win_text(rules: Rules) -> str:
     return f"Guessing the secret wins{', and an anagram does not' * rules.kind.ignores_order}."
 
 
-def proof_text(summary: Mapping[str, Any], options: Options) -> str:
+def proof_text(summary: Mapping[str, Any], tree: Tree) -> str:
     """What is proven of the figures in `summary`, and under which limits."""
-    rivals = f"no strategy{_limits_text(options)}"
+    options, terms = tree.options, tree.game.terms
+    rivals = f"no strategy{_limits_text(options, terms)}"
     total, bound = summary["total"], summary["total_bound"]
     if options.minimize == "worst":
         figure, claim = "worst case", f"has a worst case below {summary['worst_bound']}"
-        gap = counted(summary["worst"] - summary["worst_bound"], "guess", "guesses")
+        gap = terms.count(summary["worst"] - summary["worst_bound"])
     else:
-        figure, claim = "mean", f"has a total below {amount(bound)}"
+        figure, claim = terms.mean, f"has a {terms.total} below {amount(bound)}"
         gap = gap_text(total, bound)
     subject = f"The {figure} from here" if "after" in summary else f"The {figure}"
     if summary["optimal"]:
@@ -90,12 +108,12 @@ def gap_text(total: float, bound: float) -> str:
     return "0" if total == bound else f"{amount(total - bound)} ({gap_share(total, bound)})"
 
 
-def _limits_text(options: Options) -> str:
+def _limits_text(options: Options, terms: Terms) -> str:
     limits = []
     if options.opening:
-        limits.append(f"opens with {' '.join(options.opening)}")
+        limits.append(f"opens with {format_guesses(options.opening)}")
     if options.first_from:
-        limits.append(f"takes its first guess from a list of {len(options.first_from):,}")
+        limits.append(f"takes its first {terms.guess} from a list of {len(options.first_from):,}")
     if options.max_depth:
-        limits.append(f"ends within {counted(options.max_depth, 'guess', 'guesses')}")
+        limits.append(f"ends within {terms.count(options.max_depth)}")
     return f" that {' and '.join(limits)}" if limits else ""

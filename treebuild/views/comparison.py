@@ -10,20 +10,21 @@ from treebuild.tree.file import TreeSource, as_tree
 from treebuild.tree.model import Tree
 from treebuild.views import digraph
 from treebuild.views.digraph import ROOT, Graph
-from treebuild.views.inspection import inspect_tree
+from treebuild.views.inspection import Inspection, inspect_tree
 
 
 @dataclass(frozen=True)
 class Fork:
     """A position that both trees reach by the same guesses, and where they guess differently.
 
-    `change` is the second tree's guesses less the first's, summed over the `secrets` here.
+    `change` is the second tree's guesses less the first's, summed over the `secrets` here. In
+    a key it is the difference in total cost, by weight.
     """
 
     after: str
     guesses: tuple[str, str]
     secrets: int
-    change: int
+    change: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,15 +33,15 @@ class Comparison:
 
     `gains` holds the secrets that the second tree finds sooner, and `losses` those that it finds
     later, each with its number of guesses in both trees, the largest change first. `forks` has
-    the earliest first.
+    the earliest first. In a key the numbers are costs, and the mean cost of an uncertain secret.
     """
 
     first: Tree
     second: Tree
     shared: int
     forks: tuple[Fork, ...]
-    gains: dict[str, tuple[int, int]]
-    losses: dict[str, tuple[int, int]]
+    gains: dict[str, tuple[float, float]]
+    losses: dict[str, tuple[float, float]]
 
     def __repr__(self) -> str:
         counts = f"forks {len(self.forks)}, gains {len(self.gains)}, losses {len(self.losses)}"
@@ -50,7 +51,15 @@ class Comparison:
     def same_game(self) -> bool:
         """Whether the rules, the lists and the weights agree, so that the totals compare."""
         one, other = self.first.game, self.second.game
-        parts = ("rules", "secrets", "guesses", "weight_of", "weight_scale", "avoided")
+        parts: tuple[str, ...] = (
+            "rules",
+            "secrets",
+            "guesses",
+            "weight_of",
+            "weight_scale",
+            "avoided",
+        )
+        parts += ("ending", "prices", "price_scale")
         return all(getattr(one, part) == getattr(other, part) for part in parts)
 
     def summary(self) -> dict[str, Any]:
@@ -69,24 +78,60 @@ class Comparison:
 def compare_trees(first: TreeSource, second: TreeSource) -> Comparison:
     """Compare two trees. Raises InputError if they have no secret in common."""
     first, second = as_tree(first), as_tree(second)
-    shared = set(first.game.secrets) & set(second.game.secrets)
+    if first.game.terms != second.game.terms:
+        raise InputError("Only one of these trees is a key, so their figures do not compare.")
+    one, other = inspect_tree(first), inspect_tree(second)
+    before, after = _costs(one), _costs(other)
+    shared = before.keys() & after.keys()
     if not shared:
         raise InputError("These trees have no secret in common, so there is nothing to compare.")
-    one, other = inspect_tree(first), inspect_tree(second)
-    before, after = one.lengths, other.lengths
     change = {secret: after[secret] - before[secret] for secret in shared}
     ranked = sorted(shared, key=lambda secret: (-abs(change[secret]), secret))
+    forks = (
+        _key_forks(one, other)
+        if first.game.ending.verdict_of
+        else _forks(one.graph, other.graph, change)
+    )
     return Comparison(
         first,
         second,
         len(shared),
-        _forks(one.graph, other.graph, change),
+        forks,
         gains={word: (before[word], after[word]) for word in ranked if change[word] < 0},
         losses={word: (before[word], after[word]) for word in ranked if change[word] > 0},
     )
 
 
-def _forks(one: Graph, other: Graph, change: dict[str, int]) -> tuple[Fork, ...]:
+def _costs(view: Inspection) -> dict[str, float]:
+    """What each secret costs, by the name that its author gave."""
+    game, costs = view.tree.game, {}
+    for name in game.ending.names(game.secrets):
+        cases = game.ending.named(name)
+        paid, parts = sum(view.prices[case] for case in cases), len(cases) * game.price_scale
+        costs[name] = paid / parts if paid % parts else paid // parts
+    return costs
+
+
+def _key_forks(first: Inspection, second: Inspection) -> tuple[Fork, ...]:
+    """Replies pair the branches, since an uncertain secret follows several."""
+    one, other, found = first.graph, second.graph, []
+    stack: list[tuple[int, int, tuple[Turn, ...]]] = [(ROOT, ROOT, ())]
+    while stack:
+        left, right, history = stack.pop()
+        here, there = one.nodes[left], other.nodes[right]
+        if here["guess"] != there["guess"]:
+            questions, change = (here["guess"], there["guess"]), there["total"] - here["total"]
+            fork = Fork(format_position(history), questions, here["secrets"], round(change, 9))
+            found.append((len(history), fork))
+            continue
+        child_of = {edge["reply"]: child for child, edge in other[right].items()}
+        for child, edge in one[left].items():
+            if (reply := edge["reply"]) in child_of:
+                stack.append((child, child_of[reply], (*history, Turn(here["guess"], reply))))
+    return _earliest_first(found)
+
+
+def _forks(one: Graph, other: Graph, change: dict[str, float]) -> tuple[Fork, ...]:
     """Walk both trees together. Secrets pair the branches, since the rules may differ."""
     found: list[tuple[int, Fork]] = []
     stack: list[tuple[int, int, list[str], tuple[Turn, ...]]] = [(ROOT, ROOT, [*change], ())]
@@ -106,6 +151,10 @@ def _forks(one: Graph, other: Graph, change: dict[str, int]) -> tuple[Fork, ...]
         for (left, right), part in parts.items():
             turn = Turn(guesses[0], digraph.reply_into(one, left))
             stack.append((left, right, part, (*history, turn)))
+    return _earliest_first(found)
+
+
+def _earliest_first(found: list[tuple[int, Fork]]) -> tuple[Fork, ...]:
     found.sort(key=lambda entry: (entry[0], -entry[1].secrets, entry[1].after, entry[1].guesses))
     return tuple(fork for _, fork in found)
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 import networkx as nx
 
 from treebuild.errors import InputError
+from treebuild.games.ending import Terms
 from treebuild.games.game import Game
-from treebuild.games.rules import WIN, History, are_anagrams
+from treebuild.games.rules import History, are_anagrams
 from treebuild.games.typed import format_position
 from treebuild.text import printable, quoted
 from treebuild.tree.file import TreeSource, as_tree
@@ -19,7 +20,7 @@ ROOT = 0
 
 
 class Step(NamedTuple):
-    """A guess, its reply, and how many secrets are left after it: none after a win."""
+    """A guess, its reply, and how many secrets are left after it: none at the end."""
 
     guess: str
     reply: str
@@ -33,9 +34,12 @@ def to_graph(tree: TreeSource) -> Graph:
 
     - `guess`, and `turn`, which is 1 for the first guess;
     - `possible`, the secrets left, and `secrets`, how many they are;
-    - `wins`, the secrets that this guess wins on;
+    - `wins`, the secrets whose game ends with this guess, and `ends`, the same by reply;
     - `total`, `mean` and `worst`, the guesses still to go, this one included;
     - `anagram_run`, true where the rest is only guessing anagrams one after another.
+
+    In a key, `guess` is a question, `possible` and `wins` hold cases, `total` and `mean` are costs,
+    and `answers` has what each reply of `ends` leads to.
     """
     tree = as_tree(tree)
     game = tree.game
@@ -44,19 +48,23 @@ def to_graph(tree: TreeSource) -> Graph:
     while stack:
         node, possible, turn, parent, reply = stack.pop()
         number = len(graph)
-        parts = game.split(possible, node.guess)
+        outcome = game.outcome(possible, node.guess)
+        in_order = game.rules.kind.reply_order
+        ends = {reply: tuple(outcome.over[reply]) for reply in sorted(outcome.over, key=in_order)}
         graph.add_node(
             number,
             guess=node.guess,
             turn=turn,
             possible=tuple(possible),
-            secrets=len(possible),
-            wins=tuple(parts.pop(WIN, ())),
+            secrets=len(game.ending.names(possible)),
+            wins=tuple(outcome.ended),
+            ends=ends,
+            answers={r: text for r, part in ends.items() if (text := game.ending.answer(part))},
         )
         if number != ROOT:
             graph.add_edge(parent, number, reply=reply)
-        for reply in sorted(parts, key=game.rules.kind.reply_order, reverse=True):
-            stack.append((node.branches[reply], parts[reply], turn + 1, number, reply))
+        for reply in sorted(outcome.open, key=in_order, reverse=True):
+            stack.append((node.branches[reply], outcome.open[reply], turn + 1, number, reply))
     _add_costs(graph, game)
     return graph
 
@@ -68,11 +76,12 @@ def _add_costs(graph: Graph, game: Game) -> None:
     for number, node in reversed(nodes.items()):
         children = list(graph.successors(number))
         weight = sum(map(game.weight_of.__getitem__, node["possible"]))
-        scaled[number] = weight + sum(scaled[child] for child in children)
-        plain[number] = node["secrets"] + sum(plain[child] for child in children)
+        price, size = game.price_of(node["guess"]), len(node["possible"])
+        scaled[number] = price * weight + sum(scaled[child] for child in children)
+        plain[number] = price * size + sum(plain[child] for child in children)
         node["total"] = game.unscaled(scaled[number])
         # Where only secrets of weight zero are left, they count alike.
-        node["mean"] = scaled[number] / weight if weight else plain[number] / node["secrets"]
+        node["mean"] = (scaled if weight else plain)[number] / ((weight or size) * game.price_scale)
         node["worst"] = 1 + max((nodes[child]["worst"] for child in children), default=0)
         node["anagram_run"] = game.rules.kind.ignores_order and _starts_run(
             game, node, [nodes[child] for child in children]
@@ -88,7 +97,7 @@ def _starts_run(game: Game, node: dict[str, Any], children: list[dict[str, Any]]
     return goes_on and are_anagrams(letters(node["guess"]), letters(following["guess"]))
 
 
-def follow(graph: Graph, history: History) -> int:
+def follow(graph: Graph, history: History, terms: Terms) -> int:
     """The node that `history` leads to. Raises InputError where it leaves the tree."""
     number = ROOT
     for made, (guess, reply) in enumerate(history):
@@ -97,7 +106,7 @@ def follow(graph: Graph, history: History) -> int:
         if guess != expected:
             raise InputError(
                 printable(
-                    f"This tree guesses '{expected}' {where}, not '{guess}'; "
+                    f"This tree {terms.makes} '{expected}' {where}, not '{guess}'; "
                     "'treebuild rank' looks at positions outside a tree."
                 )
             )
@@ -111,9 +120,12 @@ def _child(graph: Graph, number: int, reply: str) -> int:
     if reply in children:
         return children[reply]
     guess = printable(node["guess"])
-    if reply == WIN and node["wins"]:
+    if reply in node["answers"]:
+        answer = node["answers"][reply]
+        raise InputError(f"The answer is {answer}, so nothing lies below this position.")
+    if reply in node["ends"]:
         raise InputError(f"'{guess}' wins the game, so nothing lies below this position.")
-    replies = [*children, *([WIN] if node["wins"] else [])]
+    replies = [*children, *node["ends"]]
     shown = " ".join(replies[:20]) + (" and more" if len(replies) > 20 else "")
     raise InputError(
         f"No secret gives the reply {printable(reply)} to '{guess}' here; "
@@ -137,7 +149,7 @@ def reply_into(graph: Graph, number: int) -> str:
 
 
 def endings(graph: Graph, top: int = ROOT) -> dict[str, int]:
-    """Each secret that is possible at `top`, with the node whose guess wins on it."""
+    """Each secret that is possible at `top`, with the node at which its game ends."""
     nodes = graph.nodes
     return {secret: number for number in subtree(graph, top) for secret in nodes[number]["wins"]}
 
@@ -165,7 +177,9 @@ def path_to(graph: Graph, secret: str, top: int = ROOT) -> list[Step]:
         raise InputError(f"{quoted(secret)} {cause}.")
     path = nodes_between(graph, top, end)
     steps = [step_into(graph, number) for number in path[1:]]
-    return [*steps, Step(graph.nodes[end]["guess"], WIN, 0)]
+    last = graph.nodes[end]
+    [reply] = (reply for reply, part in last["ends"].items() if secret in part)
+    return [*steps, Step(last["guess"], reply, 0)]
 
 
 def step_into(graph: Graph, number: int) -> Step:

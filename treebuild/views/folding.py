@@ -4,11 +4,12 @@ import heapq
 from dataclasses import dataclass, field
 from typing import Literal
 
+from treebuild.games.rules import WIN
 from treebuild.text import counted
 from treebuild.views import digraph
 from treebuild.views.digraph import Graph
 
-Kind = Literal["guess", "win", "anagrams", "folded", "others"]
+Kind = Literal["guess", "win", "answer", "anagrams", "folded", "others"]
 
 _MOST_ANAGRAMS_NAMED = 5
 
@@ -34,7 +35,8 @@ def top_levels(graph: Graph, top: int, rows: int, levels: int) -> Box:
     while waiting:
         level, _, number, box = heapq.heappop(waiting)
         children = list(graph[number])
-        fits = len(children) - 1 <= spare_rows
+        answers = _answer_boxes(graph, number)
+        fits = len(children) + len(answers) - 1 <= spare_rows
         if box.kind != "folded" or level >= levels or not (fits or number == top):
             continue
         by_size = sorted(children, key=lambda child: -nodes[child]["secrets"])
@@ -42,39 +44,48 @@ def top_levels(graph: Graph, top: int, rows: int, levels: int) -> Box:
         _open(box, graph, number, [_closed_box(graph, child) for child in shown])
         for child, child_box in zip(shown, box.children, strict=True):
             heapq.heappush(waiting, (level + 1, -nodes[child]["secrets"], child, child_box))
-        if hidden := by_size[len(shown) :]:
-            secrets = counted(sum(nodes[child]["secrets"] for child in hidden), "secret")
-            replies = counted(len(hidden), "more reply", "more replies")
-            box.children.append(Box("others", "", "", f"{replies}, with {secrets}"))
+        box.children += answers if fits else answers[: spare_rows - len(shown)]
+        if hidden := len(children) + len(answers) - len(box.children):
+            note = counted(hidden, "more reply", "more replies")
+            if not answers:
+                secrets = sum(nodes[child]["secrets"] for child in by_size[len(shown) :])
+                note += f", with {counted(secrets, 'secret')}"
+            box.children.append(Box("others", "", "", note))
         spare_rows -= len(box.children) - 1
     return first
 
 
-def worst_paths(graph: Graph, top: int, rows: int, levels: int) -> tuple[Box, int]:
-    """The longest games below `top`, as many as fit, and how many secrets that leaves out."""
+def worst_paths(graph: Graph, top: int, rows: int, levels: int) -> tuple[Box, list[str]]:
+    """The longest games below `top`, as many as fit, and the secrets that are among them."""
     hardest = digraph.hardest_endings(graph, top)
     ends = list(dict.fromkeys(hardest.values()))
     # An even sample shows the whole tree's worst cases, and not just one branch's.
-    count = min(rows, len(ends))
+    rows_each = max(1, *(len(graph.nodes[end]["answers"]) for end in ends))
+    count = min(max(1, rows // rows_each), len(ends))
     shown = {ends[place * len(ends) // count] for place in range(count)}
     paths = digraph.merged_paths(graph, top, shown)
-    left_out = sum(end not in shown for end in hardest.values())
-    return _path_box(graph, paths, top, levels), left_out
+    return _path_box(graph, paths, top, levels), [s for s, end in hardest.items() if end in shown]
 
 
 def _path_box(graph: Graph, paths: Graph, number: int, levels: int) -> Box:
     box = _closed_box(graph, number)
     if box.kind == "folded" and levels > 1:
         below = [_path_box(graph, paths, child, levels - 1) for child in paths[number]]
-        _open(box, graph, number, below)
+        _open(box, graph, number, below or _answer_boxes(graph, number))
     return box
+
+
+def _answer_boxes(graph: Graph, number: int) -> list[Box]:
+    """The ends of a key that follow this question at once."""
+    answers = graph.nodes[number]["answers"].items()
+    return [Box("answer", reply, answer, "answer") for reply, answer in answers]
 
 
 def _closed_box(graph: Graph, number: int) -> Box:
     """A box that stands for a node and for all below it."""
     node = graph.nodes[number]
     reply = digraph.reply_into(graph, number)
-    if node["worst"] == 1:
+    if node["worst"] == 1 and not node["answers"]:
         secrets = f" on {node['secrets']:,} secrets" if node["secrets"] > 1 else ""
         return Box("win", reply, node["guess"], f"wins{secrets}")
     if node["anagram_run"]:
@@ -84,7 +95,7 @@ def _closed_box(graph: Graph, number: int) -> Box:
         turns = f"guesses {node['turn']} to {node['turn'] + node['worst'] - 1}"
         return Box("anagrams", reply, " ".join(words), f"{node['secrets']} anagrams: {turns}")
     note = f"{node['secrets']:,} left, mean {node['mean']:.2f}, worst {node['worst']}"
-    return Box("folded", reply, node["guess"], note, can_win=bool(node["wins"]))
+    return Box("folded", reply, node["guess"], note, can_win=WIN in node["ends"])
 
 
 def _open(box: Box, graph: Graph, number: int, children: list[Box]) -> None:

@@ -9,7 +9,7 @@ from treebuild.games.rules import History, Turn
 from treebuild.games.typed import format_position, parse_position
 from treebuild.text import quoted
 from treebuild.tree.file import TreeSource, as_tree
-from treebuild.tree.model import Tree
+from treebuild.tree.model import Figures, Tree
 from treebuild.views import digraph
 from treebuild.views.digraph import ROOT, Graph, Step
 
@@ -37,16 +37,38 @@ class Inspection:
             for secret, end in digraph.endings(self.graph, self.node).items()
         }
 
+    @cached_property
+    def prices(self) -> dict[str, int]:
+        """Each possible secret, with the scaled price of the guesses that it still takes."""
+        paid: dict[int, int] = {}
+        for number in digraph.subtree(self.graph, self.node):
+            before = sum(paid.get(parent, 0) for parent in self.graph.pred[number])
+            paid[number] = before + self.tree.game.price_of(self.graph.nodes[number]["guess"])
+        return {secret: paid[end] for secret, end in digraph.endings(self.graph, self.node).items()}
+
     def path(self, secret: str) -> list[Step]:
-        """The game against `secret`. Raises InputError if it is not possible here."""
-        return digraph.path_to(self.graph, self.tree.game.spelled(secret), self.node)
+        """The game against `secret`. Raises InputError if it is not possible here.
+
+        In a key, a secret with uncertain cells has several games, and this is the longest.
+        """
+        game = self.tree.game
+        longest = max(game.ending.named(game.spelled(secret)), key=lambda s: self.lengths.get(s, 0))
+        return digraph.path_to(self.graph, longest, self.node)
+
+    def answer(self, steps: list[Step]) -> str:
+        """The answer in which a key's `path` ends; empty in other games."""
+        turns = [Turn(step.guess, step.reply) for step in steps[:-1]]
+        end = digraph.follow(self.graph, [*self.history, *turns], self.tree.game.terms)
+        answers: dict[str, str] = self.graph.nodes[end]["answers"]
+        return answers.get(steps[-1].reply, "")
 
     def worst_paths(self) -> dict[str, list[str]]:
         """Each hardest secret, with the guesses made against it."""
         graph = self.graph
         return {
-            secret: [graph.nodes[n]["guess"] for n in digraph.nodes_between(graph, self.node, end)]
+            name: [graph.nodes[n]["guess"] for n in digraph.nodes_between(graph, self.node, end)]
             for secret, end in digraph.hardest_endings(graph, self.node).items()
+            for name in self.tree.game.ending.names([secret])
         }
 
     def summary(self) -> dict[str, Any]:
@@ -56,10 +78,10 @@ class Inspection:
             return whole
         here = self.graph.nodes[self.node]
         weight_of = self.tree.game.weight_of
-        total = sum(weight_of[secret] * length for secret, length in self.lengths.items())
+        total = sum(weight_of[secret] * price for secret, price in self.prices.items())
         total_bound, worst_bound = self._total_bound(total), self._worst_bound()
         by_worst = self.tree.options.minimize == "worst"
-        histogram = sorted(Counter(self.lengths.values()).items())
+        histogram = Figures.of(self.tree.game, total, self.lengths).histogram.items()
         return whole | {
             "after": format_position(self.history),
             **{key: here[key] for key in ("secrets", "total", "mean", "worst")},
@@ -84,11 +106,15 @@ class Inspection:
     def _total_bound(self, total: int) -> int:
         # Whatever another strategy saved here, it would save in the whole tree too.
         inherited = total - (self.tree.figures.total - self.tree.total_bound)
+        game = self.tree.game
+        if game.ending.verdict_of:
+            weight = sum(game.weight_of[case] for case in self.lengths)
+            return max(inherited, weight * min(map(game.price_of, game.guesses)))
         # One guess wins on one set at most, and the other secrets take at least two.
         return max(inherited, 2 * sum(self._winning_weights) - max(self._winning_weights))
 
     def _worst_bound(self) -> int:
-        least = min(2, len(self._winning_weights))
+        least = 1 if self.tree.game.ending.verdict_of else min(2, len(self._winning_weights))
         # If no game elsewhere reaches the whole tree's bound, some game from here has to.
         reached_elsewhere = any(
             self.graph.nodes[end]["turn"] >= self.tree.worst_bound
@@ -107,4 +133,4 @@ def inspect_tree(tree: TreeSource, after: str | History = ()) -> Inspection:
     turns = parse_position(tree.game, after) if isinstance(after, str) else after
     history = tuple(Turn(*turn) for turn in turns)
     graph = digraph.to_graph(tree)
-    return Inspection(tree, graph, history, digraph.follow(graph, history))
+    return Inspection(tree, graph, history, digraph.follow(graph, history, tree.game.terms))

@@ -31,7 +31,7 @@ def fill(name: str, tree: Tree, texts: Mapping[str, str], **markup: str) -> str:
     shared = {
         "name": tree.game.name,
         "rules": captions.rules_text(tree),
-        "proof": captions.proof_text(tree.summary(), tree.options),
+        "proof": captions.proof_text(tree.summary(), tree),
         "secrets": f"{len(tree.game.secrets):,}",
         "total": captions.amount(tree.total),
         "mean": f"{tree.mean:.3f}",

@@ -21,6 +21,7 @@ _LOOKS: dict[Kind, dict[str, Any]] = {
     "guess": {"facecolor": "white", "edgecolor": _MUTED},
     "folded": {"facecolor": "#e8eef8", "edgecolor": "#3a5a8c"},
     "win": {"facecolor": "#e0f3e4", "edgecolor": "#1f6b37", "linewidth": 1.6},
+    "answer": {"facecolor": "#e0f3e4", "edgecolor": "#1f6b37", "linewidth": 1.6},
     "anagrams": {"facecolor": "#fff3d6", "edgecolor": "#8a5a00", "linestyle": (0, (4, 2))},
 }
 _TILE_COLOURS = {"G": ("#2f7a3e", "white"), "Y": ("#f0cd55", _INK), "B": ("#e1e4e9", _INK)}
@@ -29,11 +30,11 @@ _TILE_COLOURS = {"G": ("#2f7a3e", "white"), "Y": ("#f0cd55", _INK), "B": ("#e1e4
 def paint(view: Inspection, *, worst: bool, rows: int, levels: int) -> Canvas:
     """The worst paths or the top levels below `view`, in at most `rows` rows."""
     if worst:
-        top, left_out = folding.worst_paths(view.graph, view.node, rows, levels)
+        top, secrets = folding.worst_paths(view.graph, view.node, rows, levels)
         hardest = len(view.worst_paths())
         subject = f"the {hardest:,} longest games" if hardest > 1 else "the longest game"
-        if left_out:
-            subject = f"{hardest - left_out:,} of {subject}"
+        if (shown := len(view.tree.game.ending.names(secrets))) < hardest:
+            subject = f"{shown:,} of {subject}"
     else:
         top = folding.top_levels(view.graph, view.node, rows, levels)
         whole = not any(box.kind in ("folded", "others") for box, _ in _walk(top))
@@ -62,6 +63,7 @@ def _box_width(box: Box) -> float:
 class _Painter:
     def __init__(self, view: Inspection, top: Box) -> None:
         self.view, self.top = view, top
+        self.terms = view.tree.game.terms
         self.canvas = Canvas(margin=18)
         self.uses_tiles = view.tree.game.rules.kind.marks_letters
         self.right_to_left = is_right_to_left(view.tree.root.guess)
@@ -88,28 +90,30 @@ class _Painter:
     def paint(self, title: str) -> None:
         self.canvas.text(0, _TITLE * 0.8, title, _TITLE, color=_INK, weight="bold")
         y = self._paragraphs(_TITLE + 4, self._caption(), _BODY) + 24
-        for level, x in enumerate(self.columns):
+        asked = {level for box, level in self.boxes if box.kind != "answer"}
+        for level, x in enumerate(self.columns[: len(asked)]):
             turn = len(self.view.history) + level + 1
-            self.canvas.text(x, y, f"guess {turn}", _NOTE, color=_MUTED, weight="bold")
+            self.canvas.text(x, y, f"{self.terms.guess} {turn}", _NOTE, color=_MUTED, weight="bold")
         y = self._branch(self.top, 0, y + 8)
         self._paragraphs(y, [self._legend()], _NOTE)
 
     def _caption(self) -> list[str]:
         summary, history = self.view.summary(), self.view.history
-        figures = f"mean {summary['mean']:.3f}, worst {summary['worst']}"
+        figures = f"{self.terms.mean} {summary['mean']:.3f}, worst {summary['worst']}"
         secrets = counted(summary["secrets"], "secret")
         if history:
             first = f"After {format_position(history)}: {secrets} left; still to go, {figures}."
         else:
-            first = f"{secrets}; total {captions.amount(summary['total'])}, {figures}."
-        return [first, captions.proof_text(summary, self.view.tree.options)]
+            total = captions.amount(summary["total"])
+            first = f"{secrets}; {self.terms.total} {total}, {figures}."
+        return [first, captions.proof_text(summary, self.view.tree)]
 
     def _legend(self) -> str:
-        kinds = {box.kind for box, _ in self.boxes}
+        kinds, guesses = {box.kind for box, _ in self.boxes}, self.terms.guesses
         notes = {
             "A line carries the reply.": len(self.boxes) > 1,
             "* This guess could be the secret.": any(box.can_win for box, _ in self.boxes),
-            "A stack is a folded branch, with the guesses still to go.": "folded" in kinds,
+            f"A stack is a folded branch, with the {guesses} still to go.": "folded" in kinds,
             "A dashed box is a run through anagrams, tried one by one.": "anagrams" in kinds,
         }
         return " ".join(note for note, applies in notes.items() if applies)

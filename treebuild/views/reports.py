@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from treebuild.games.rules import WIN
+from treebuild.games.ending import Terms
 from treebuild.games.typed import format_position
 from treebuild.text import counted, table_lines
 from treebuild.tree.model import Tree
@@ -19,21 +19,23 @@ _RUN_MARK = "<- from here on, only a run through anagrams"
 def position_lines(view: Inspection) -> list[str]:
     """The figures below a position, and the tree's next guess for each reply."""
     summary, graph = view.summary(), view.graph
-    rows = [["reply", "left", "next guess", "mean", "worst"]]
+    here, ending, terms = graph.nodes[view.node], view.tree.game.ending, view.tree.game.terms
+    rows = [["reply", "left", f"next {terms.guess}", terms.mean, "worst"]]
     for child, edge in graph[view.node].items():
         node = graph.nodes[child]
         figures = [f"{node['mean']:.3f}", str(node["worst"])]
         rows.append([edge["reply"], f"{node['secrets']:,}", node["guess"], *figures])
-    if wins := graph.nodes[view.node]["wins"]:
-        rows.append([WIN, f"{len(wins):,}", "", "", ""])
+    for reply, part in here["ends"].items():
+        answer = f"answer: {here['answers'][reply]}" if here["answers"] else ""
+        rows.append([reply, f"{len(ending.names(part)):,}", answer, "", ""])
     return [
         f"After {format_position(view.history)}: {counted(summary['secrets'], 'secret')} left "
-        f"({listed(graph.nodes[view.node]['possible'], 6)})",
-        f"Still to go: total {amount(summary['total'])}, mean {summary['mean']:.4f}, "
-        f"worst {summary['worst']}",
-        proof_text(summary, view.tree.options),
+        f"({listed(ending.names(here['possible']), 6)})",
+        f"Still to go: {terms.total} {amount(summary['total'])}, "
+        f"{terms.mean} {summary['mean']:.4f}, worst {summary['worst']}",
+        proof_text(summary, view.tree),
         "",
-        f"Next guess: {summary['first_guess']}",
+        f"Next {terms.guess}: {summary['first_guess']}",
         *_table(rows, "<><>>"),
     ]
 
@@ -41,7 +43,8 @@ def position_lines(view: Inspection) -> list[str]:
 def histogram_lines(view: Inspection) -> list[str]:
     histogram: dict[str, int] = view.summary()["histogram"]
     most, secrets = max(histogram.values()), sum(histogram.values())
-    rows = [["guesses to go" if view.history else "guesses", "secrets", "share", ""]]
+    guesses = view.tree.game.terms.guesses
+    rows = [[f"{guesses} to go" if view.history else guesses, "secrets", "share", ""]]
     for length, count in histogram.items():
         bar = "#" * max(1, round(_BAR_WIDTH * count / most))
         rows.append([length, f"{count:,}", f"{count / secrets:.1%}", bar])
@@ -58,11 +61,12 @@ def gap_line(view: Inspection) -> str:
 
 def path_lines(view: Inspection, secret: str) -> list[str]:
     steps = view.path(secret)
-    secret = view.tree.game.spelled(secret)
-    first_turn = len(view.history) + 1
+    game = view.tree.game
+    first_turn, answer = len(view.history) + 1, view.answer(steps)
     return [
-        f"The game against {secret}, won at guess {first_turn + len(steps) - 1}:",
-        *(f"{turn:>3}  {_step_text(step)}" for turn, step in enumerate(steps, first_turn)),
+        f"The game against {game.spelled(secret)}, "
+        f"{_ended_at(game.terms, first_turn + len(steps) - 1)}:",
+        *(f"{turn:>3}  {_step_text(step, answer)}" for turn, step in enumerate(steps, first_turn)),
     ]
 
 
@@ -71,8 +75,10 @@ def worst_lines(view: Inspection) -> list[str]:
     hardest = digraph.hardest_endings(view.graph, view.node)
     paths = digraph.merged_paths(view.graph, view.node, hardest.values())
     turns = len(view.history) + view.graph.nodes[view.node]["worst"]
+    game = view.tree.game
+    secrets = counted(len(game.ending.names(hardest)), "secret")
     return [
-        f"The longest games: {counted(len(hardest), 'secret')}, won at guess {turns}",
+        f"The longest games: {secrets}, {_ended_at(game.terms, turns)}",
         *_merged_lines(paths, view.node),
     ]
 
@@ -94,29 +100,37 @@ def _merged_lines(paths: Graph, top: int) -> Iterator[str]:
         elif node["anagram_run"]:
             yield f"     {_RUN_MARK}"
         if not paths[number]:
-            secrets = "" if node["wins"] == (node["guess"],) else f" on {', '.join(node['wins'])}"
-            step = _step_text(Step(node["guess"], WIN, 0))
-            yield f"{node['turn']:>3}  {indent_below[number]}{step}{secrets}"
+            for reply, part in node["ends"].items():
+                answer = node["answers"].get(reply, "")
+                secrets = "" if answer or part == (node["guess"],) else f" on {', '.join(part)}"
+                step = _step_text(Step(node["guess"], reply, 0), answer)
+                yield f"{node['turn']:>3}  {indent_below[number]}{step}{secrets}"
 
 
-def _step_text(step: Step) -> str:
-    return f"{step.guess} {step.reply}  {f'{step.left:,} left' if step.left else 'wins'}"
+def _step_text(step: Step, answer: str = "") -> str:
+    end = f"answer: {answer}" if answer else "wins"
+    return f"{step.guess} {step.reply}  {f'{step.left:,} left' if step.left else end}"
+
+
+def _ended_at(terms: Terms, turn: int) -> str:
+    return f"{terms.won} at {terms.guess} {turn}"
 
 
 def comparison_lines(comparison: Comparison, names: tuple[str, str], top: int) -> list[str]:
     """The figures side by side, then at most `top` forks, gains and losses."""
     lines = [f"A: {names[0]}", f"B: {names[1]}", "", *_figure_table(comparison), ""]
+    terms = comparison.first.game.terms
     if not comparison.same_game:
         shared = counted(comparison.shared, "secret")
         lines += [f"The rules or lists differ. The rest is for the {shared} that both have.", ""]
     if not (comparison.forks or comparison.gains or comparison.losses):
-        return [*lines, "The trees make the same guesses against every secret."]
+        return [*lines, f"The trees {terms.make} the same {terms.guesses} against every secret."]
     return [
         *lines,
         *_fork_lines(comparison, top),
-        *_change_lines("fewer", comparison.gains, top),
+        *_change_lines(terms.less, comparison.gains, top),
         "",
-        *_change_lines("more", comparison.losses, top),
+        *_change_lines(terms.more, comparison.losses, top),
     ]
 
 
@@ -130,18 +144,19 @@ def _figure_table(comparison: Comparison) -> list[str]:
 
 def _figures(tree: Tree, lengths: list[int]) -> dict[str, str]:
     summary, histogram = tree.summary(), tree.figures.histogram
+    terms = tree.game.terms
     return {
         "game": summary["game"],
-        "first guess": summary["first_guess"],
+        f"first {terms.guess}": summary["first_guess"],
         "secrets": amount(summary["secrets"]),
-        "total": amount(tree.total),
+        terms.total: amount(tree.total),
         "total bound": amount(summary["total_bound"]),
-        "mean": f"{tree.mean:.4f}",
+        terms.mean: f"{tree.mean:.4f}",
         "worst": str(tree.worst),
         "worst bound": str(tree.worst_bound),
         "minimizes": summary["minimize"],
         "proven optimal": "yes" if tree.optimal else "no",
-        **{f"won at guess {length}": amount(histogram.get(length, 0)) for length in lengths},
+        **{_ended_at(terms, length): amount(histogram.get(length, 0)) for length in lengths},
     }
 
 
@@ -151,17 +166,19 @@ def _fork_lines(comparison: Comparison, top: int) -> list[str]:
         return []
     rows = [["after", "A", "B", "secrets", "B - A"]]
     for fork in forks[:top]:
-        change = f"{fork.change:+,}" if fork.change else "0"
+        change = f"{fork.change:+,.12g}" if fork.change else "0"
         rows.append([fork.after or "(the start)", *fork.guesses, f"{fork.secrets:,}", change])
     heading = f"They first differ at {counted(len(forks), 'position')}:"
     return [heading, *_table(rows, "<<<>>"), *_others(len(forks) - top), ""]
 
 
-def _change_lines(direction: str, changes: Mapping[str, tuple[int, int]], top: int) -> list[str]:
-    heading = f"B needs {direction} guesses for {counted(len(changes), 'secret')}"
+def _change_lines(
+    direction: str, changes: Mapping[str, tuple[float, float]], top: int
+) -> list[str]:
+    heading = f"B {direction} for {counted(len(changes), 'secret')}"
     if not changes:
         return [f"{heading}."]
-    rows = [[secret, f"{before} -> {after}"] for secret, (before, after) in changes.items()]
+    rows = [[secret, f"{before:g} -> {after:g}"] for secret, (before, after) in changes.items()]
     return [f"{heading}:", *_table(rows[:top], "<<"), *_others(len(rows) - top)]
 
 
