@@ -166,5 +166,5 @@ class Game(Cached):
 
     def mean(self, total: int, secrets: Iterable[str] = ()) -> float:
         """A scaled total for each unit of the weight of `secrets`, or else of all the secrets."""
-        weight = sum(self.weight_of[secret] for secret in secrets or self.secrets)
-        return total / (weight * self.price_scale)
+        weights = [self.weight_of[secret] for secret in secrets or self.secrets]
+        return total / (sum(weights) * self.price_scale)

@@ -8,11 +8,13 @@ from typing import Any
 import networkx as nx
 
 from treebuild.errors import InputError
+from treebuild.games.rules import WIN
 from treebuild.text import printable
 from treebuild.tree.file import StrategySource, drawn_tree
 from treebuild.tree.formats import paths_text, selby_text
 from treebuild.tree.model import Tree
 from treebuild.views.digraph import ROOT, Graph, to_graph
+from treebuild.views.field_guide import field_guide_text
 from treebuild.views.sheet import sheet_text
 
 _NODE_KEYS = ("guess", "turn", "secrets", "total", "mean", "worst")
@@ -25,7 +27,7 @@ def export_tree(
     turns: int | None = None,
     seed: int | None = None,
 ) -> str:
-    """`tree` as text in the format `paths`, `selby`, `json`, `dot`, `graphml` or `sheet`.
+    """`tree` as text in the format `paths`, `selby`, `json`, `dot`, `graphml`, `key` or `sheet`.
 
     A sheet is an HTML page to print, which covers the first `turns` turns. Of a mixture, one
     tree is drawn by `seed`.
@@ -45,16 +47,28 @@ def _json_text(tree: Tree) -> str:
     for number in reversed(list(graph)):
         node = graph.nodes[number]
         branches = {edge["reply"]: nested.pop(child) for child, edge in graph[number].items()}
-        nested[number] = {key: node[key] for key in (*_NODE_KEYS, "wins")} | {"branches": branches}
+        ends = "answers" if tree.game.ending.verdict_of else "wins"
+        nested[number] = {key: node[key] for key in (*_NODE_KEYS, ends)} | {"branches": branches}
     return json.dumps(tree.summary() | {"root": nested[ROOT]}) + "\n"
 
 
-def _dot_text(tree: Tree) -> str:
+def _with_answers(tree: Tree) -> Graph:
+    """The graph, with a node more for each end of a key, which has only the attribute `answer`."""
     graph = to_graph(tree)
+    for number in list(graph):
+        for reply, answer in graph.nodes[number]["answers"].items():
+            graph.add_node(end := len(graph), answer=answer)
+            graph.add_edge(number, end, reply=reply)
+    return graph
+
+
+def _dot_text(tree: Tree) -> str:
+    graph = _with_answers(tree)
     lines = [f"digraph {_dot_string(tree.game.name)} {{", "  rankdir=LR;", "  node [shape=box];"]
     for number, node in graph.nodes.data():
-        label = _dot_string(node["guess"], f"{node['secrets']} left")
-        lines.append(f"  {number} [label={label}{', peripheries=2' if node['wins'] else ''}];")
+        texts = [node["answer"]] if "answer" in node else [node["guess"], f"{node['secrets']} left"]
+        ends = "answer" in node or WIN in node["ends"]
+        lines.append(f"  {number} [label={_dot_string(*texts)}{', peripheries=2' * ends}];")
     for parent, child, edge in graph.edges.data():
         lines.append(f"  {parent} -> {child} [label={_dot_string(edge['reply'])}];")
     return "\n".join([*lines, "}", ""])
@@ -67,13 +81,17 @@ def _dot_string(*lines: str) -> str:
 
 
 def _graphml_text(tree: Tree) -> str:
-    graph = to_graph(tree)
+    graph, game = _with_answers(tree), tree.game
     plain: Graph = nx.DiGraph(name=printable(tree.game.name))
     for number, node in graph.nodes.data():
+        if "answer" in node:
+            plain.add_node(number, answer=printable(node["answer"]))
+            continue
         values = {key: node[key] for key in (*_NODE_KEYS, "anagram_run")}
         # GraphML has no lists, one type for each key, and no way to hold a control character.
         values["guess"], values["wins"] = map(printable, (node["guess"], " ".join(node["wins"])))
-        values["total"] = float(node["total"]) if tree.game.weight_scale > 1 else node["total"]
+        if game.weight_scale * game.price_scale > 1:
+            values["total"] = float(node["total"])
         plain.add_node(number, **values)
     for parent, child, edge in graph.edges.data():
         plain.add_edge(parent, child, reply=printable(edge["reply"]))
@@ -90,5 +108,6 @@ FORMATS: dict[str, Callable[[Tree], str]] = {
     "json": _json_text,
     "dot": _dot_text,
     "graphml": _graphml_text,
+    "key": field_guide_text,
     "sheet": sheet_text,
 }

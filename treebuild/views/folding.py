@@ -56,7 +56,7 @@ def top_levels(graph: Graph, top: int, rows: int, levels: int) -> Box:
 
 
 def worst_paths(graph: Graph, top: int, rows: int, levels: int) -> tuple[Box, list[str]]:
-    """The longest games below `top`, as many as fit, and the secrets that are among them."""
+    """The longest games below `top`, as many as fit, and the secrets that this leaves out."""
     hardest = digraph.hardest_endings(graph, top)
     ends = list(dict.fromkeys(hardest.values()))
     # An even sample shows the whole tree's worst cases, and not just one branch's.
@@ -64,7 +64,8 @@ def worst_paths(graph: Graph, top: int, rows: int, levels: int) -> tuple[Box, li
     count = min(max(1, rows // rows_each), len(ends))
     shown = {ends[place * len(ends) // count] for place in range(count)}
     paths = digraph.merged_paths(graph, top, shown)
-    return _path_box(graph, paths, top, levels), [s for s, end in hardest.items() if end in shown]
+    left_out = [secret for secret, end in hardest.items() if end not in shown]
+    return _path_box(graph, paths, top, levels), left_out
 
 
 def _path_box(graph: Graph, paths: Graph, number: int, levels: int) -> Box:

@@ -8,6 +8,7 @@ from treebuild.games.typed import format_position
 from treebuild.text import counted
 from treebuild.views import captions, folding
 from treebuild.views.canvas import Canvas, text_width
+from treebuild.views.digraph import hardest_endings
 from treebuild.views.folding import Box, Kind
 from treebuild.views.inspection import Inspection
 from treebuild.views.words import discreet, is_right_to_left, masked_words
@@ -30,11 +31,12 @@ _TILE_COLOURS = {"G": ("#2f7a3e", "white"), "Y": ("#f0cd55", _INK), "B": ("#e1e4
 def paint(view: Inspection, *, worst: bool, rows: int, levels: int) -> Canvas:
     """The worst paths or the top levels below `view`, in at most `rows` rows."""
     if worst:
-        top, secrets = folding.worst_paths(view.graph, view.node, rows, levels)
+        top, left_out = folding.worst_paths(view.graph, view.node, rows, levels)
         hardest = len(view.worst_paths())
         subject = f"the {hardest:,} longest games" if hardest > 1 else "the longest game"
-        if (shown := len(view.tree.game.ending.names(secrets))) < hardest:
-            subject = f"{shown:,} of {subject}"
+        if left_out:
+            shown = hardest_endings(view.graph, view.node).keys() - left_out
+            subject = f"{len(view.tree.game.ending.names(shown)):,} of {subject}"
     else:
         top = folding.top_levels(view.graph, view.node, rows, levels)
         whole = not any(box.kind in ("folded", "others") for box, _ in _walk(top))

@@ -58,7 +58,10 @@ def _data(view: Inspection, worst: bool, secret: str | None) -> dict[str, Any]:
         paths = view.worst_paths()
         data |= {"worst_secrets": list(paths), "worst_paths": list(paths.values())}
     if secret is not None:
-        data["path"] = [step._asdict() for step in view.path(secret)]
+        steps = view.path(secret)
+        data["path"] = [step._asdict() for step in steps]
+        if answer := view.answer(steps):
+            data["answer"] = answer
     return data
 
 
