@@ -11,6 +11,7 @@ from .analysis.opening import best_openings as best_openings
 from .analysis.opponents import new_duel as new_duel
 from .analysis.ranking import RankedGuess as RankedGuess
 from .analysis.ranking import rank_guesses as rank_guesses
+from .analysis.score import score as score
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
 from .errors import ImpossibleError as ImpossibleError
@@ -23,7 +24,6 @@ from .games.key import define_key as define_key
 from .games.load import load_game as load_game
 from .games.load import read_guesses as read_guesses
 from .games.own import define_game as define_game
-from .games.score import score as score
 from .games.typed import parse_position as parse_position
 from .play.adviser import Advice as Advice
 from .play.dictionary import with_full_dictionary as with_full_dictionary

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from treebuild import score
 from treebuild.errors import InputError
 from treebuild.games.load import load_game
-from treebuild.games.score import score
 from treebuild.games.spelling import checked_guess
 
 

@@ -11,7 +11,9 @@ import pytest
 from treebuild import (
     InputError,
     build_tree,
+    define_game,
     load_game,
+    load_tree,
     parse_position,
     save_tree,
     score,
@@ -45,10 +47,94 @@ def loaded(words, name="wordle", **options):
         ("pt", "maçãs", "macas", "X"),
         ("it", "città", "citta", "X"),
         ("nl", "prĳs", "prijs", "X"),
+        ("ko", "한글", "한국", "GGGGBB"),
+        ("ko", "간장", "낙장", "YGYGGG"),
+        ("ko", "ㅎㅏㄴㄱㅜㄱ", "한국", "X"),
+        ("ja", "カガミ", "かがみ", "X"),
+        ("ja", "カカミ", "かがみ", "GBG"),
+        ("none", "SINIR", "SİNİR", "X"),
+        ("none", "שולחן", "נחמדה", "BBBYB"),
     ],
 )
 def test_replies(language, guess, secret, reply):
     assert score("wordle", guess, secret, language=language) == reply
+
+
+@pytest.mark.parametrize(
+    ("options", "guess", "secret", "reply"),
+    [
+        ("", "שולחן", "נחמדה", "BBBYY"),
+        ("", "SINIR", "SİNİR", "GBGBG"),
+        ("", "مدرسـة", "مدرسة", "X"),
+        ("--fold-accents", "мойка", "моика", "GGBGG"),
+        ("--fold-accents", "їжак", "іжак", "BGGG"),
+        ("--fold-accents", "ёлка", "елка", "X"),
+        ("--fold-accents", "かきくけこ", "がきくけこ", "BGGGG"),
+        ("--fold-accents", "ดู", "ดุ", "GB"),
+        ("--fold-accents", "łódka", "lodka", "X"),
+        ("--fold-accents", "ǿre", "ore", "X"),
+        ("--fold-accents --tiles ł", "łódka", "lodka", "BGGGG"),
+        ("--fold-accents --tiles ă", "trắng", "trăng", "X"),
+        ("--fold-accents --tiles ă", "trắng", "trang", "GGBGG"),
+        ("--fold-accents --tiles â", "mật", "mât", "X"),
+        ("--same ß=ss", "Maße", "masse", "X"),
+        ("--same Ё=Е", "ёлка", "елка", "X"),
+        ("--same v=u", "vinum", "uinvm", "X"),
+        ("--same v=u --fold-accents", "ṽ", "ú", "X"),
+        ("--same й=и --fold-accents", "мойка", "моика", "X"),
+        ("--same ㄺ=ㄹㄱ --language ko", "닭", "달ㄱ", "X"),
+    ],
+)
+def test_replies_on_the_command_line(run, options, guess, secret, reply):
+    assert run("score", "wordle", *options.split(), guess, secret).stdout == reply + "\n"
+
+
+def test_a_rule_that_is_applied_unasked_is_named(run):
+    assert "final form" in run("score", "wordle", "שולחן", "נחמדה").stderr
+    game, remarks = loaded(["مدرسة", "مدرسـة", "مكتـبة", "حديقة", "سيـــارة", "طاولة"])
+    assert set(game.secrets) == {"مدرسة", "مكتبة", "حديقة", "سيارة", "طاولة"}
+    assert "tatweel" in remarks
+    assert loaded(["שולחן", "נחמדה"], language="none")[0].rules.letters.plain
+    assert load_game("wordle", language="none") == load_game("wordle")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"language": "ko"}, "한글 한국 간장 낙장"),
+        ({"language": "ja"}, "かがみ サクラ たぬき"),
+        ({"same": {"v": "u", "ß": "ss"}}, "vinum maße unum"),
+        ({"fold_accents": True}, "мойка моика łódka"),
+        ({}, "SINIR SİNİR ILICA"),
+    ],
+)
+def test_a_stored_tree_scores_as_it_was_built(tmp_path, options, words):
+    game, _ = loaded(words.split(), **options)
+    save_tree(build_tree(game, exact=True, threads=1), tmp_path / "tree")
+    assert verify_tree(tmp_path / "tree").tree.game == game and len(game.secrets) > 1
+
+
+def test_a_released_tree_keeps_its_blunter_folding():
+    tree = load_tree(CASES.parent / "stored" / "version-2-folded.msgpack")
+    assert verify_tree(tree).tree.total == 8
+    assert score(tree, "мойка", "моика") == "X" and score(tree, "łódka", "lodka") == "BGGGG"
+
+
+def test_score_takes_a_game_or_its_tree(run, tmp_path):
+    game = define_game(range(5), lambda guess, secret: "up" if secret > guess else "down")
+    save_tree(build_tree(game, exact=True, threads=1), tmp_path / "tree")
+    assert score(game, "1", "3") == score(tmp_path / "tree", "1", "3") == "up"
+    assert run("score", tmp_path / "tree", 3, 1).stdout == "down\n"
+    with pytest.raises(InputError, match="its own rules"):
+        score(game, "1", "3", length=2)
+
+
+@pytest.mark.parametrize(
+    "squares", ["🟩🟪⬛⬛🟪", ":green_square::purple_square:bb:large_purple_square:"]
+)
+def test_a_purple_square_is_a_misplaced_symbol(squares):
+    game, _ = loaded(["crane", "cater"])
+    assert parse_position(game, f"crane={squares}")[0].reply == "GYBBY"
 
 
 @pytest.mark.parametrize(
@@ -74,9 +160,9 @@ def test_a_tree_keeps_its_letters_and_spellings(tmp_path, file, options, word):
 @pytest.mark.parametrize(
     ("file", "advice"),
     [
-        ("turkish-capitals", "--language tr"),
-        ("turkish-dotted", "--language tr"),
-        ("hebrew", "--language he"),
+        ("turkish-capitals", "--language none"),
+        ("turkish-dotted", "--language none"),
+        ("hebrew", "--language none"),
         ("spanish-accents", "--fold-accents"),
     ],
 )
@@ -150,6 +236,12 @@ def test_a_game_of_tiles_is_the_plain_game_renamed(name, options):
         ("wordle", {"tiles": "a\x07"}, "invisible"),
         ("wordle", {"tiles": "abcdefghijk"}, "1 to 9 characters"),
         ("mastermind", {"language": "es"}, "for word games"),
+        ("mastermind", {"same": "a=b"}, "for word games"),
+        ("wordle", {"same": "ss=ß"}, "one character on the left"),
+        ("wordle", {"same": ""}, "takes pairs"),
+        ("wordle", {"same": "a=b b=c"}, "'b' on both sides"),
+        ("wordle", {"same": "a=b a=c"}, "two readings"),
+        ("wordle", {"same": "ñ=n", "language": "es"}, "cannot change 'ñ'"),
     ],
 )
 def test_bad_letters_are_named(name, options, message):

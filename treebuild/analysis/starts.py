@@ -11,7 +11,10 @@ from treebuild.tree.replay import replayed
 
 def as_start(start: Tree, game: Game, options: Options) -> Tree:
     """`start` under these options, without its bounds: they are claims, not proofs."""
-    if (start.game.rules, start.game.secrets) != (game.rules, game.secrets):
+    rules, letters = start.game.rules, game.rules.letters
+    if letters.agree(rules.letters, start.game.listed):
+        rules = replace(rules, letters=letters)
+    if (rules, start.game.secrets) != (game.rules, game.secrets):
         raise InputError("The tree to start from is for other rules or other secrets.")
     tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)
     try:

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from treebuild.errors import InputError
 from treebuild.games.family import Family
 from treebuild.games.jotto import SCORINGS, Jotto
-from treebuild.games.languages import Tiles, checked_letters, letters_of
+from treebuild.games.languages import Same, Tiles, checked_letters, letters_of
 from treebuild.games.pegs import Pegs
 from treebuild.games.rules import GuessRule, Rules
 from treebuild.games.table import Tabled
@@ -38,6 +38,7 @@ def rules_of(
     language: str | None = None,
     tiles: Tiles | None = None,
     fold_accents: bool = False,
+    same: Same | None = None,
 ) -> Rules:
     """The rules of a named game under its options, which must make sense for it."""
     if name not in GAMES:
@@ -50,9 +51,11 @@ def rules_of(
         raise InputError(f"--pegs and --colors are for code games. Use --length for {name}.")
     if scoring is not None and not usual.kind.scorings:
         raise InputError(f"--scoring is only for the Jotto games, and {name} is not one.")
-    if usual.colors and (language is not None or tiles is not None or fold_accents):
-        raise InputError(f"--language, --tiles and --fold-accents are for word games, not {name}.")
-    letters = letters_of(alphabet, language, tiles, fold_accents)
+    if usual.colors and (fold_accents or any(o is not None for o in (language, tiles, same))):
+        raise InputError(
+            f"--language, --tiles, --same and --fold-accents are for word games, not {name}."
+        )
+    letters = letters_of(alphabet, language, tiles, fold_accents, same)
     changes: dict[str, Any] = {
         "letters": usual.letters if letters.plain else letters,
         "no_repeats": bool(no_repeats) or usual.no_repeats,

@@ -1,8 +1,9 @@
 """What counts as one letter. A word is held as it is spelled, and scored by its letters."""
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -11,7 +12,10 @@ from treebuild.inputs.words import NON_JOINER, is_word, normalize
 
 FINAL_SIGMA = "ς"
 DOTLESS_I = "\N{LATIN SMALL LETTER DOTLESS I}"
+TATWEEL = "\N{ARABIC TATWEEL}"
 MOST_TILES = 1000
+# No language tells these apart. Plain letters drop them from the spelling as well.
+ALWAYS_SAME = ((FINAL_SIGMA, "\N{GREEK SMALL LETTER SIGMA}"), (NON_JOINER, ""))
 
 # A tile of several characters is scored as one from the private use area, which no word holds.
 _FIRST_STAND_IN = 0xE000
@@ -24,6 +28,9 @@ class Letters(Cached):
     `alphabet` holds the symbols of words that are not made of letters. A character that occurs in
     one of the `tiles` is kept; another is replaced as the pairs of `same` say, or else may lose
     its accents. Then each tile, longest first, is one letter. `language` is only a label.
+
+    Trees store these fields, so what they mean never changes. A finer rule is made of more pairs,
+    which follow those of `ALWAYS_SAME` and are left out of summaries.
     """
 
     alphabet: str = ""
@@ -50,6 +57,10 @@ class Letters(Cached):
             lambda word: "".join(stand_in.get(t, t) for t in self._tile.findall(self._folded(word)))
         )
 
+    def agree(self, other: "Letters", words: Iterable[str]) -> bool:
+        """Whether both score `words` alike, however they are described."""
+        return self == other or all(self.of(word) == other.of(word) for word in words)
+
     def shown(self, word: str) -> list[str]:
         """The letters of `word`, each as it is spelled there."""
         spellings: list[str] = []
@@ -68,6 +79,8 @@ class Letters(Cached):
         text = unicodedata.normalize("NFC", text.strip())
         if self.alphabet:
             return "".join(map(self._symbol, text))
+        if self._same.get(TATWEEL) == "":  # It stretches a word, and is no part of its spelling.
+            text = text.replace(TATWEEL, "")
         if self.dotless_i:
             text = text.replace("I", DOTLESS_I).replace("i\N{COMBINING DOT ABOVE}", "i")
         return normalize(text, as_spelled=bool(self.same))
@@ -83,10 +96,13 @@ class Letters(Cached):
 
     def phrases(self) -> list[str]:
         """How these letters differ from plain ones, for a summary."""
+        named = list(itertools.takewhile(lambda pair: pair not in ALWAYS_SAME, self.same))
         phrases = {
             f"alphabet {self.alphabet}": self.alphabet,
             f"language {self.language}": self.language,
             f"tiles {' '.join(self.tiles)}": self.tiles,
+            f"same {' '.join(map('='.join, named))}": named,
+            "Turkish case": self.dotless_i and not self.language,
             "accents ignored": self.fold_accents,
         }
         return [phrase for phrase, applies in phrases.items() if applies]
@@ -99,14 +115,14 @@ class Letters(Cached):
         return "".join(map(self._fold, word))
 
     def _fold(self, char: str) -> str:
-        if char.isascii() or char in self._symbols:
+        if char in self._symbols:
             return char
-        if char in self._same or not self.fold_accents:
+        if char in self._same or char.isascii() or not self.fold_accents:
             return self._same.get(char, char)
-        bare = (
-            part for part in unicodedata.normalize("NFD", char) if not unicodedata.combining(part)
-        )
-        return unicodedata.normalize("NFC", "".join(bare))
+        parts = unicodedata.normalize("NFD", char)
+        if "가" <= char <= "힣" and parts[0] in self._same:  # A syllable of Hangul is its jamo.
+            return self._folded(parts)
+        return unmarked(char)
 
     @cached_property
     def _symbols(self) -> frozenset[str]:
@@ -122,5 +138,7 @@ class Letters(Cached):
         return re.compile("|".join([*map(re.escape, longest_first), "."]), re.DOTALL)
 
 
-# No language tells these apart. Plain letters drop them from the spelling as well.
-ALWAYS_SAME = ((FINAL_SIGMA, "\N{GREEK SMALL LETTER SIGMA}"), (NON_JOINER, ""))
+def unmarked(char: str) -> str:
+    """`char` without any combining mark."""
+    parts = unicodedata.normalize("NFD", char)
+    return unicodedata.normalize("NFC", "".join(p for p in parts if not unicodedata.combining(p)))

@@ -9,7 +9,7 @@ from treebuild.games.avoiding import OFFENSIVE
 from treebuild.games.catalog import TABLE, Length, checked_rules, rules_of
 from treebuild.games.codes import all_codes
 from treebuild.games.game import Game
-from treebuild.games.languages import Tiles
+from treebuild.games.languages import Same, Tiles
 from treebuild.games.reader import Reader
 from treebuild.games.rules import Rules
 from treebuild.games.selection import Selection
@@ -39,6 +39,7 @@ def load_game(
     language: str | None = None,
     tiles: Tiles | None = None,
     fold_accents: bool = False,
+    same: Same | None = None,
     weighted: bool = False,
     skip_capitalized: bool = False,
     encoding: str | None = None,
@@ -65,6 +66,7 @@ def load_game(
         "language": language,
         "tiles": tiles,
         "fold_accents": fold_accents,
+        "same": same,
     }
     reading = Reading(weighted, encoding, word_column, weight_column, decimal)
     _check_reading(reading, [words, guesses, exclude, exclude_secrets, avoid, table])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from treebuild.errors import InputError
 from treebuild.games.avoiding import AVOID_LISTS, avoided_under
 from treebuild.games.game import Game
-from treebuild.games.languages import keeping_spellings, language_advice
+from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
 from treebuild.games.selection import Selection
 from treebuild.inputs.entries import Entries, Reading
@@ -32,9 +32,9 @@ class Reader:
     def secrets(self, source: WordList, rules: Rules) -> Selection:
         """The words of the list of secrets. Its rules may have letters that suit it better."""
         entries = self._entries(source, rules, self.reading)
-        if not (is_bundled(source) or rules.colors):
-            entries.notes += filter(None, [language_advice(rules.letters, entries.words)])
-            rules = replace(rules, letters=keeping_spellings(rules.letters, entries.words))
+        letters, notes = letters_for(rules.letters, () if is_bundled(source) else entries.words)
+        entries.notes += notes
+        rules = replace(rules, letters=letters)
         return Selection(entries, rules, skip_capitalized=self.skip_capitalized)
 
     def exclusions(self, source: WordList | None, rules: Rules, known: Collection[str]) -> set[str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.letters import DOTLESS_I
 from treebuild.games.rules import Rules, lengths_text
 from treebuild.inputs.words import normalize
 from treebuild.text import Remark, counted, quoted
@@ -23,12 +22,8 @@ def pool_text(rules: Rules) -> str:
 
 def spellings(rules: Rules, words: list[str]) -> list[str]:
     """A list's entries as the game spells them."""
-    text = "".join(words)
     if rules.table:
         return list(map(rules.kind.spelled, words))
-    if "İ" in text and text.isupper() and not rules.letters.alphabet:
-        # A list in capitals that dots an I is Turkish or Azeri, where plain I is another letter.
-        words = [word.replace("I", DOTLESS_I) for word in words]
     # No game takes a longer word, and normalizing a long run of accents takes quadratic time.
     spelled: Callable[[str], str] = normalize if rules.letters.plain else rules.letters.spelled
     return [spelled(word) if len(word) < 200 else word for word in words]

@@ -9,10 +9,18 @@ from typing import ClassVar
 from treebuild.games.family import Family
 from treebuild.games.rules import WIN, Rules
 
-# Orange and blue are the squares of Wordle's high-contrast mode.
-_MARKS = {"G": "g2🟩🟧", "Y": "y1🟨🟦", "B": "b0⬛⬜.-_"}
+# Orange and blue are the squares of Wordle's high-contrast mode, and purple is Nerdle's.
+_MARKS = {"G": "g2🟩🟧", "Y": "y1🟨🟦🟪", "B": "b0⬛⬜.-_"}
 _COLOUR_OF = {mark: colour for colour, marks in _MARKS.items() for mark in marks}
-_NAMED = {"green": "g", "orange": "g", "yellow": "y", "blue": "y", "black": "b", "white": "b"}
+_NAMED = {
+    "green": "g",
+    "orange": "g",
+    "yellow": "y",
+    "blue": "y",
+    "purple": "y",
+    "black": "b",
+    "white": "b",
+}
 # As Slack writes a square, `:large_green_square:`, or Discord, `:green_square:`.
 _SQUARE = re.compile(rf":(?:large_)?({'|'.join(_NAMED)})_(?:large_)?square:")
 _EMOJI_STYLE = "\ufe0f"
