@@ -120,6 +120,14 @@ def test_a_released_tree_keeps_its_blunter_folding():
     assert score(tree, "мойка", "моика") == "X" and score(tree, "łódka", "lodka") == "BGGGG"
 
 
+def test_a_checkpoint_goes_on_under_any_letters_that_score_its_words_alike(run, tmp_path):
+    (tmp_path / "words").write_text("мойка\nмышка\nкошка\n", encoding="utf-8")
+    build = ["build", "wordle", "--words", tmp_path / "words", "-o", tmp_path / "tree"]
+    build += ["--checkpoint", tmp_path / "checkpoint", "--threads", 1]
+    assert run(*build).exit_code == run(*build, "--fold-accents").exit_code == 0
+    assert run(*build, "--same", "й=ш").exit_code == 2
+
+
 def test_score_takes_a_game_or_its_tree(run, tmp_path):
     game = define_game(range(5), lambda guess, secret: "up" if secret > guess else "down")
     save_tree(build_tree(game, exact=True, threads=1), tmp_path / "tree")

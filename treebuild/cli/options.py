@@ -33,8 +33,9 @@ RULE_OPTIONS: dict[str, dict[str, Any]] = {
     "anagram_wins": {"is_flag": True, "help": "In Jotto, an anagram of the secret wins."},
     "guess_rule": {"type": click.Choice(get_args(GuessRule)), "help": "Which guesses are legal."},
     "alphabet": {"metavar": "SYMBOLS", "help": "The symbols of words, or a code's colours."},
-    "language": {"metavar": "CODE", "help": f"What a letter is in {', '.join(LANGUAGES)}."},
+    "language": {"metavar": "CODE", "help": f"Letters of {', '.join(LANGUAGES)} or none."},
     "tiles": {"metavar": "LETTERS", "help": 'Letters of their own, such as "ch ll ñ".'},
+    "same": {"metavar": "PAIRS", "help": 'Read the left side as the right, as in "ß=ss".'},
     "fold_accents": {"is_flag": True, "help": "Ignore accents, except on the letters of --tiles."},
 }
 _LIST_OPTIONS: dict[str, dict[str, Any]] = {

@@ -138,7 +138,10 @@ class Game(Cached):
         if not unlisted and guess not in self.listed:
             return f"The word lists lack '{guess}'."
         if guess in self.avoided and self.avoids(guess, secrets or self.possible(history)):
-            return f"'{guess}' is avoided while a secret that is not avoided is possible."
+            return (
+                f"'{guess}' is avoided while a secret that is not avoided is possible. "
+                "With --avoid none, no word is."
+            )
         if rules.guess_rule == "any" or guess in secrets:
             return ""
         if history and not rules.can_be_secret(guess):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -144,7 +144,10 @@ def _differences(saved: Game, saved_options: Options, game: Game, options: Optio
 
 
 def _of_games(saved: Game, game: Game) -> Iterator[str]:
-    yield from _of_fields(saved.rules, game.rules)
+    rules, letters = saved.rules, game.rules.letters
+    if letters.agree(rules.letters, saved.listed):
+        rules = replace(rules, letters=letters)
+    yield from _of_fields(rules, game.rules)
     if saved.avoided != game.avoided:
         yield _of_lists("avoided word", "avoided words", saved.avoided, game.avoided)
     if saved.secrets != game.secrets:
