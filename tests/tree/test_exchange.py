@@ -1,9 +1,11 @@
+import csv
 import io
 import json
 import os
 import random
 import subprocess
 import sys
+import unicodedata
 from dataclasses import replace
 
 import networkx as nx
@@ -11,6 +13,7 @@ import pytest
 from sample_trees import hand_tree, plain_tree, random_game, tree_of
 from tools_needed import program
 
+from treebuild import define_game
 from treebuild.analysis.imported import import_tree
 from treebuild.errors import InputError, TreebuildError, VerificationError
 from treebuild.games.game import Game
@@ -266,3 +269,19 @@ def test_graphviz_reads_the_dot():
     nodes = json.loads(done.stdout)["objects"]
     drawn = {step["text"] for node in nodes for step in node["_ldraw_"] if step["op"] == "T"}
     assert drawn >= set(ODD_WORDS)
+
+
+FORMULAS = ["=1+1", "a;=1+1;b", "\uff1d1+1", "a; \uff0b1", 'a;"=1"', "a|@b", "'=1", "a;'-1", "a,=1"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_spreadsheet_finds_a_formula_whatever_its_separator(seed, tmp_path):
+    game = define_game([*FORMULAS, "a;b", "c d"], lambda guess, secret: len(guess + secret) % 3)
+    tree = plain_tree(game, seed)
+    text = export_tree(tree, "paths")
+    for separator in ",;|\t":
+        for row in csv.reader(io.StringIO(text), delimiter=separator):
+            cells = [unicodedata.normalize("NFKC", cell).strip() for cell in row]
+            assert not any(cell.startswith(tuple("=+-@")) for cell in cells)
+    (tmp_path / "tree.csv").write_text(text, encoding="utf-8")
+    assert import_tree(game, tmp_path / "tree.csv").root == tree.root

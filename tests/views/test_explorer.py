@@ -375,7 +375,7 @@ def test_late_in_a_game_the_replies_are_on_a_phones_screen_and_fit_a_thumb(visit
 
 
 def test_a_game_whose_table_is_too_large_is_played_within_its_tree(visit, monkeypatch):
-    monkeypatch.setattr("treebuild.views.page_rules._MOST_CELLS", 1)
+    monkeypatch.setattr("treebuild.views.explorer._MOST_CELLS", 1)
     tree = plain_tree(OWN_GAMES["table"]())
     page = visit(tree, "#after=nobody=no")
     assert page.is_visible("#no-own") and page.is_hidden("#own")

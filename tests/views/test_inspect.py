@@ -207,3 +207,21 @@ def test_looking_at_a_tree_never_loads_the_search(tree_file, tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("weights", "after", "shares"),
+    [
+        ((1, 1, 1), "", ["33.3%", "33.3%", "33.3%"]),
+        ((7, 2, 1), "", ["70.0%", "20.0%", "10.0%"]),
+        ((7, 3, 1), "ab=0", ["75.0%", "25.0%"]),
+        ((1, 0, 0), "ab=0", ["50.0%", "50.0%"]),
+    ],
+)
+def test_the_shares_of_the_lengths_go_by_weight(run, tmp_path, weights, after, shares):
+    game = load_game(
+        "jotto", words=dict(zip(["ab", "cd", "ef"], weights, strict=True)), weighted=True
+    )
+    save_tree(tree_of(game, Node("ab", {"0": Node("cd", {"0": Node("ef")})})), tmp_path / "tree")
+    printed = run("inspect", tmp_path / "tree", "--after", after).stdout
+    assert [line.split()[2] for line in printed.splitlines() if line.endswith("#")] == shares

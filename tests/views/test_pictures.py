@@ -12,7 +12,7 @@ from treebuild.games.load import load_game
 from treebuild.tree.file import save_tree
 from treebuild.views.digraph import hardest_endings, to_graph
 from treebuild.views.drawing import draw_tree
-from treebuild.views.folding import top_levels, worst_paths
+from treebuild.views.picture import top_levels, worst_paths
 
 
 def texts(path):

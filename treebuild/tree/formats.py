@@ -1,14 +1,19 @@
 """Writing a tree as `paths` or `selby` text, a line for each secret."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 from itertools import chain
 
 from treebuild.errors import InputError
 from treebuild.games.rules import WIN, Turn
 from treebuild.tree.model import Tree, games_played
 
-# A spreadsheet runs a cell that begins so, unless an apostrophe stands before it.
-_FORMULA = re.compile(r"'*\s*[-=+@]")
+# A spreadsheet runs a cell that begins with such a sign, in ASCII or at full width, unless an
+# apostrophe stands before it. One that parts cells at ; or | does so even within our quotes.
+_CELL_START = r"(?<![^;|])"
+_FORMULA = r"""(?=['"\s]*[-=+@\uff0d\uff1d\uff0b\uff20])"""
 
 
 def paths_text(tree: Tree) -> str:
@@ -17,14 +22,12 @@ def paths_text(tree: Tree) -> str:
     A key has a row for each of its ends: each question and its reply, and last the answer.
     """
     if tree.game.ending.verdict_of:
-        return "".join(",".join(map(_cell, row)) + "\n" for row in _key_rows(tree))
-    lines = []
+        return _csv_text(_key_rows(tree))
+    rows = []
     for secret, turns in _games(tree):
         *guesses, last = (guess for guess, _ in turns)
-        lines.append(
-            ",".join(map(_cell, [*guesses, last if last == secret else f"{last}={secret}"]))
-        )
-    return "\n".join(lines) + "\n"
+        rows.append([*guesses, last if last == secret else f"{last}={secret}"])
+    return _csv_text(rows)
 
 
 def _key_rows(tree: Tree) -> list[list[str]]:
@@ -35,14 +38,16 @@ def _key_rows(tree: Tree) -> list[list[str]]:
     return [[*chain(*turns), game.ending.answer(ends[turns])] for turns in in_order]
 
 
-def _cell(text: str) -> str:
-    text = "'" + text if _FORMULA.match(text) else text
-    return '"' + text.replace('"', '""') + '"' if re.search(r'[\s,;|"]', text) else text
+def _csv_text(rows: Iterable[list[str]]) -> str:
+    text, formula = io.StringIO(), re.compile(_CELL_START + _FORMULA)
+    guarded = ([formula.sub("'", cell) for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(guarded)
+    return text.getvalue()
 
 
 def unguarded(cell: str) -> str:
-    """A cell of `paths`, without the apostrophe that kept it from being a formula."""
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    """A cell of `paths`, without the apostrophes that kept it from being a formula."""
+    return re.sub(f"{_CELL_START}'{_FORMULA}", "", cell) if "'" in cell else cell
 
 
 def selby_text(tree: Tree) -> str:

@@ -1,8 +1,10 @@
-"""The sentences that reports, pictures and the explorer share."""
+"""The sentences that reports, pictures and pages share, and how they show a word."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from treebuild.games.avoiding import offensive_words
 from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
@@ -117,3 +119,16 @@ def _limits_text(options: Options, terms: Terms) -> str:
     if options.max_depth:
         limits.append(f"ends within {terms.count(options.max_depth)}")
     return f" that {' and '.join(limits)}" if limits else ""
+
+
+def masked_words(game: Game) -> frozenset[str]:
+    """The offensive words that the game avoids. They are still secrets, but are not put on show."""
+    return game.avoided & offensive_words() & game.listed if game.avoided else frozenset()
+
+
+def discreet(word: str, masked: frozenset[str]) -> str:
+    return word[0].ljust(len(word), "•") if word in masked else word
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)

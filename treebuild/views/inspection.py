@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from treebuild.games.ending import KeyEnding
 from treebuild.games.rules import History, Turn
 from treebuild.games.typed import format_position, parse_position
 from treebuild.text import quoted
@@ -45,6 +46,22 @@ class Inspection:
             before = sum(paid.get(parent, 0) for parent in self.graph.pred[number])
             paid[number] = before + self.tree.game.price_of(self.graph.nodes[number]["guess"])
         return {secret: paid[end] for secret, end in digraph.endings(self.graph, self.node).items()}
+
+    def shares(self) -> dict[int, float]:
+        """Each length of game, with the share of the secrets' weight that takes so long."""
+        game = self.tree.game
+        weights: Counter[str] = Counter()
+        if isinstance(game.ending, KeyEnding):
+            for case in self.lengths:
+                weights.update({giver.name: giver.share for giver in game.ending.givers[case]})
+        else:
+            weights.update({secret: game.weight_of[secret] for secret in self.lengths})
+        whole, shares = weights.total(), dict[int, float]()
+        for name, length in game.ending.by_name(self.lengths).items():
+            # Where only secrets of weight zero are left, they count alike.
+            share = weights[name] / whole if whole else 1 / len(weights)
+            shares[length] = shares.get(length, 0) + share
+        return shares
 
     def path(self, secret: str) -> list[Step]:
         """The game against `secret`. Raises InputError if it is not possible here.

@@ -42,12 +42,14 @@ def position_lines(view: Inspection) -> list[str]:
 
 def histogram_lines(view: Inspection) -> list[str]:
     histogram: dict[str, int] = view.summary()["histogram"]
-    most, secrets = max(histogram.values()), sum(histogram.values())
+    shares = view.shares()
     guesses = view.tree.game.terms.guesses
-    rows = [[f"{guesses} to go" if view.history else guesses, "secrets", "share", ""]]
+    heading = "share of weight" if view.tree.game.weights else "share"
+    rows = [[f"{guesses} to go" if view.history else guesses, "secrets", heading, ""]]
     for length, count in histogram.items():
-        bar = "#" * max(1, round(_BAR_WIDTH * count / most))
-        rows.append([length, f"{count:,}", f"{count / secrets:.1%}", bar])
+        share = shares[int(length)]
+        bar = "#" * max(1, round(_BAR_WIDTH * share / max(shares.values())))
+        rows.append([length, f"{count:,}", f"{share:.1%}", bar])
     return _table(rows, ">>><")
 
 

@@ -6,9 +6,9 @@ from treebuild.errors import InputError
 from treebuild.text import counted
 from treebuild.tree.model import Tree
 from treebuild.views import digraph, pages
+from treebuild.views.captions import discreet, is_right_to_left, masked_words
 from treebuild.views.digraph import ROOT, Graph, Step
 from treebuild.views.pages import escaped
-from treebuild.views.words import discreet, is_right_to_left, masked_words
 
 _USUAL_ROWS = 250
 _USUAL_TURNS = 4
