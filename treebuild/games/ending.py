@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from treebuild.games.cached import Cached
 from treebuild.games.rules import WIN
-from treebuild.games.table import _loose as loose
+from treebuild.games.table import loose_form
 from treebuild.text import counted
 
 Verdict = tuple[str, ...]
@@ -138,7 +138,7 @@ class KeyEnding(Ending):
         """The name may be typed in any case. That of one case will do as well."""
         if name in self._cases_of:
             return self._cases_of[name]
-        alike = [each for each in self._cases_of if loose(each) == loose(name)]
+        alike = [each for each in self._cases_of if loose_form(each) == loose_form(name)]
         return self._cases_of[alike[0]] if len(alike) == 1 else (name,)
 
     @cached_property

@@ -4,7 +4,8 @@ import itertools
 import math
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,21 +13,30 @@ from treebuild.errors import InputError
 from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.ending import KeyEnding, Subject
 from treebuild.games.game import Game
-from treebuild.games.rules import Rules
-from treebuild.games.table import MAX_REPLIES, Table, _apart_from_win, check_size, check_texts
-from treebuild.text import quoted
+from treebuild.games.rules import History, Rules
+from treebuild.games.table import (
+    MAX_CELLS,
+    MAX_REPLIES,
+    Table,
+    apart_from_win,
+    check_size,
+    check_texts,
+)
+from treebuild.text import counted, quoted
 
 KEY = "key"
 MAX_CASES = 200_000
 
-# A reply, or several of equal chance. `ANY` stands for every reply of its column.
-Cell = str | tuple[str, ...]
-ANY: Cell = ()
+# In a cell, any reply of its column. In a game, a question that could not be answered.
+UNKNOWN = "?"
+
+# The replies that a secret may give to a question, with equal chances.
+Cell = tuple[str, ...]
 Number = int | Fraction
 
 # Secrets may share their cases, so the count of cases alone does not bound the work.
-_MAX_CASES_WITH_REPEATS = 10 * MAX_CASES
-_COLUMNS_NAMED = 5
+_REPEATS = 10
+_NAMED = 5
 
 
 def define_key(
@@ -42,8 +52,8 @@ def define_key(
     """The key in which `question` gets `str(reply(question, secret))`.
 
     Secrets and questions may be any values: the key names each by its `str`, and `reply` gets the
-    value. It is called here, once for each pair. If it returns a set, the secret gives any one of
-    those replies, with equal chances. `costs` maps questions; `weights` and `labels` map secrets.
+    value. It is called here, once for each pair. An uncertain reply is a set, or is written as in
+    a table: "red|white" or "?". `costs` maps questions; `weights` and `labels` map secrets.
     """
     if not callable(reply):
         raise InputError("The reply must be a function of a question and a secret.")
@@ -59,13 +69,14 @@ def define_key(
                 f"The reply to the question {quoted(question)} at the secret {quoted(secret)} "
                 f"raised {type(error).__name__}: {error}"
             ) from error
-        return tuple(sorted(map(str, given))) if isinstance(given, set | frozenset) else str(given)
+        several = isinstance(given, set | frozenset)
+        return tuple(sorted(set(map(str, given)))) or (UNKNOWN,) if several else (str(given),)
 
     return key_game(
         name,
         list(hidden),
         list(asked),
-        [[cell(question, secret) for question in asked] for secret in hidden],
+        [_parted([cell(question, secret) for secret in hidden]) for question in asked],
         weights=_numbers("weight", weights, "secret", hidden),
         costs=_numbers("cost", costs, "question", asked),
         labels=_values("label", labels, "secret", hidden),
@@ -76,13 +87,13 @@ def key_game(
     name: str,
     secrets: Sequence[str],
     questions: Sequence[str],
-    rows: Sequence[Sequence[Cell]],
+    columns: Sequence[Sequence[Cell]],
     *,
     weights: Sequence[Number] = (),
     costs: Sequence[Number] = (),
     labels: Sequence[str] = (),
 ) -> Game:
-    """The key in which each of `secrets` gives the replies of its row to `questions`."""
+    """The key whose `columns` hold, for each of `questions`, the cell of each of `secrets`."""
     check_texts("secret", secrets)
     check_texts("question", questions)
     check_texts("label", list(set(labels)))
@@ -92,9 +103,8 @@ def key_game(
         raise InputError("Every weight is zero, so there is no mean.")
     if 0 in costs:
         raise InputError(f"The cost of {quoted(questions[costs.index(0)])} must be above zero.")
-    replies, given = _cases_by_row(questions, rows)
+    replies, given = _cases_by_row(questions, columns)
     case_names = _case_names(secrets, questions, given)
-    check_size(len(case_names), len(questions))
     shares, weight_scale = _scaled(
         [
             weight if len(cases) == 1 else Fraction(weight, len(cases))
@@ -105,86 +115,142 @@ def key_game(
     ending = KeyEnding(tuple(sorted(map(Subject, secrets, labels or secrets, shares, named))))
     table = Table(tuple(case_names.values()), tuple(questions), replies, b"".join(case_names))
     prices, price_scale = _scaled(costs)
-    return assembled_key(name, table, ending, weight_scale, prices, price_scale)
-
-
-def assembled_key(
-    name: str,
-    table: Table,
-    ending: KeyEnding,
-    weight_scale: int,
-    prices: Sequence[int],
-    price_scale: int,
-) -> Game:
-    """The key of a table of cases. `prices` is empty, or in the order of the table's questions."""
     if len(verdicts := set(ending.verdict_of.values())) == 1:
-        answer = " or ".join(map(quoted, verdicts.pop()[:3]))
-        raise InputError(f"The key has nothing to ask: every reply leads to {answer}.")
-    cases, questions = tuple(sorted(table.secrets)), tuple(sorted(table.guesses))
+        answer = _some(verdicts.pop(), "or")
+        raise InputError(f"The key has nothing to ask: whatever the replies, it ends in {answer}.")
+    price_of = dict(zip(questions, prices, strict=False))
+    bare = Game(name, Rules(TABLE, 1, 1), (), tuple(sorted(questions)), weight_scale=weight_scale)
+    prices = [price_of[question] for question in sorted(price_of)]
+    return _with_cases(replace(bare, prices=tuple(prices), price_scale=price_scale), table, ending)
+
+
+def undecided_line(game: Game) -> str:
+    """A remark on the labels that no question tells apart; empty if there are none."""
+    verdicts = game.ending.undecided if isinstance(game.ending, KeyEnding) else []
+    if not verdicts:
+        return ""
+    groups = [_some(verdict, "and") for verdict in verdicts[: 4 * _NAMED]]
+    if others := len(verdicts) - len(groups):
+        groups.append(f"and {counted(others, 'other group')}, which --json lists")
+    return f"No question tells these apart, so the key may end in several: {'; '.join(groups)}."
+
+
+def without_unanswered(game: Game, history: History) -> Game:
+    """`game`, in which every secret gives `UNKNOWN` to each question that got it in `history`.
+
+    Cases that only those questions told apart become one, and so their verdicts may grow.
+    """
+    ending, table = game.ending, game.rules.table
+    unanswered = {question for question, reply in history if reply == UNKNOWN}
+    if not (unanswered and table and isinstance(ending, KeyEnding)):
+        return game
+    replies, width = tuple(dict.fromkeys([*table.replies, UNKNOWN])), len(table.guesses)
+    cells, unknown = array("H", table.cells), array("H", [replies.index(UNKNOWN)])
+    for question in unanswered:
+        cells[table.column_of[question] :: width] = unknown * len(table.secrets)
+    names: dict[bytes, str] = {}
+    merged = {
+        case: names.setdefault(cells[row * width : (row + 1) * width].tobytes(), case)
+        for case, row in table.row_of.items()
+    }
+    subjects = []
+    for name, label, share, cases in ending.subjects:
+        left = tuple(dict.fromkeys(map(merged.__getitem__, cases)))
+        subjects.append(Subject(name, label, share * len(cases) // len(left), left))
+    table = Table(tuple(names.values()), table.guesses, replies, b"".join(names))
+    return _with_cases(game, table, KeyEnding(tuple(subjects)))
+
+
+def _some(labels: Sequence[str], word: str) -> str:
+    """Such as `'a', 'b' and 'c'`, with a count in place of the end of a long list."""
+    shown = [quoted(label, 80) for label in labels[: 2 * _NAMED]]
+    if others := len(labels) - len(shown):
+        shown.append(f"{others:,} more")
+    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if shown[1:] else shown[0]
+
+
+def _with_cases(game: Game, table: Table, ending: KeyEnding) -> Game:
+    cases = tuple(sorted(table.secrets))
     weights = tuple(sum(subject.share for subject in ending.givers[case]) for case in cases)
-    longest = max(map(len, cases + questions))
-    return Game(
-        name,
-        checked_rules(Rules(TABLE, 1, longest, table=table)),
-        cases,
-        questions,
-        weights if set(weights) != {1} or weight_scale > 1 else (),
-        weight_scale,
+    longest = max(map(len, cases + table.guesses))
+    return replace(
+        game,
+        rules=checked_rules(Rules(TABLE, 1, longest, table=table)),
+        secrets=cases,
+        weights=weights if set(weights) != {1} or game.weight_scale > 1 else (),
         ending=ending,
-        prices=tuple(prices[table.column_of[question]] for question in questions if prices),
-        price_scale=price_scale,
     )
 
 
 def _cases_by_row(
-    questions: Sequence[str], rows: Sequence[Sequence[Cell]]
+    questions: Sequence[str], columns: Sequence[Sequence[Cell]]
 ) -> tuple[tuple[str, ...], list[list[bytes]]]:
-    """Every reply, and for each row the cases that it may give, as rows of `Table.cells`."""
+    """Every reply, and for each secret the cases that it may give, as rows of `Table.cells`."""
+    rows = list(zip(*map(_filled, columns), strict=True))
     cells = set(itertools.chain.from_iterable(rows))
-    uncertain = {cell for cell in cells if not isinstance(cell, str)}
-    any_reply = list(map(_replies_of, zip(*rows, strict=True))) if ANY in uncertain else []
-    replies = sorted({*_replies_of(cells), *itertools.chain(*any_reply)})
+    replies = sorted(set(itertools.chain.from_iterable(cells)))
     if len(replies) > MAX_REPLIES:
         raise InputError(f"The key passes the limit of {MAX_REPLIES:,} different replies.")
-    code: dict[Cell, bytes] = {r: array("H", [n]).tobytes() for n, r in enumerate(replies)}
-
-    def choices(row: Sequence[Cell]) -> list[Sequence[str]]:
-        return [(c,) if isinstance(c, str) else c or any_reply[n] for n, c in enumerate(row)]
-
+    code = {reply: array("H", [number]).tobytes() for number, reply in enumerate(replies)}
+    most = min(MAX_CASES, MAX_CELLS // len(questions))
+    codes = {cell: [code[reply] for reply in cell] for cell in cells}
+    certain = {cell: code[cell[0]] for cell in cells if len(cell) == 1}
     given, seen, count = [], set[bytes](), 0
     for row in rows:
-        if not uncertain or uncertain.isdisjoint(row):
-            cases = [b"".join(map(code.__getitem__, row))]
-        elif math.prod(map(len, each := choices(row))) <= MAX_CASES:
-            codes = ([code[reply] for reply in dict.fromkeys(choice)] for choice in each)
-            cases = list(map(b"".join, itertools.product(*codes)))
-        else:
-            raise _too_many_cases(questions, map(choices, rows))
+        try:
+            cases = [b"".join(map(certain.__getitem__, row))]
+        except KeyError:
+            if math.prod(map(len, row)) > most:
+                raise _too_many_cases(questions, rows, most) from None
+            cases = list(map(b"".join, itertools.product(*_runs(map(codes.__getitem__, row)))))
         given.append(cases)
         seen.update(cases)
         count += len(cases)
-        if len(seen) > MAX_CASES or count > _MAX_CASES_WITH_REPEATS:
-            raise _too_many_cases(questions, map(choices, rows))
-    return _apart_from_win(replies), given
+        if len(seen) > most or count > _REPEATS * most:
+            raise _too_many_cases(questions, rows, most)
+    return apart_from_win(replies), given
 
 
-def _replies_of(cells: Iterable[Cell]) -> list[str]:
-    """The replies that these cells name. A column that names none has one, which tells nothing."""
-    named = ((cell,) if isinstance(cell, str) else cell for cell in set(cells))
-    return sorted(set(itertools.chain.from_iterable(named))) or ["?"]
+def _runs(choices: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
+    """`choices`, with each run of certain cells joined, so that a wide row multiplies quickly."""
+    for is_certain, run in itertools.groupby(choices, lambda choice: len(choice) == 1):
+        yield from [[b"".join(itertools.chain(*run))]] if is_certain else run
 
 
-def _too_many_cases(questions: Sequence[str], rows: Iterable[list[Sequence[str]]]) -> InputError:
+def _filled(column: Sequence[Cell]) -> Sequence[Cell]:
+    """The column with `UNKNOWN` spelled out. One that names no reply keeps it."""
+    cells = set(column)
+    unknown = {cell for cell in cells if UNKNOWN in cell}
+    if not unknown:
+        return column
+    every = tuple(sorted(set(itertools.chain(*cells)) - {UNKNOWN})) or (UNKNOWN,)
+    return [every if cell in unknown else cell for cell in column]
+
+
+def _parted(column: list[Cell]) -> list[Cell]:
+    """A bar parts a function's reply only if some part is a reply by itself: "1|2" may be one."""
+    cells = set(column)
+    parts = {cell: sorted(set(cell[0].split("|"))) for cell in cells if len(cell) == 1}
+    if not any((part,) in cells for some in parts.values() if some[1:] for part in some):
+        return column
+    return [tuple(parts.get(cell, cell)) for cell in column]
+
+
+def _too_many_cases(
+    questions: Sequence[str], rows: Iterable[Sequence[Cell]], most: int
+) -> InputError:
     """Names the columns without whose uncertain cells there would be fewest cases."""
     added: Counter[str] = Counter()
     for row in rows:
         sizes = {q: len(cell) for q, cell in zip(questions, row, strict=True) if len(cell) > 1}
         count = math.prod(sizes.values())
         added.update({question: count - count // size for question, size in sizes.items()})
-    refusal = f"The key passes the limit of {MAX_CASES:,} cases, or different rows of replies."
+    refusal = f"The key passes the limit of {most:,} cases, or different rows of replies."
+    if most < MAX_CASES:
+        refusal += f" With {MAX_CELLS // MAX_CASES} questions or fewer it is {MAX_CASES:,}."
     if not added:
         return InputError(refusal)
-    columns = ", ".join(quoted(question) for question, _ in added.most_common(_COLUMNS_NAMED))
+    columns = ", ".join(quoted(question) for question, _ in added.most_common(_NAMED))
     return InputError(
         f"{refusal} Each uncertain cell multiplies the cases of its row, and these columns "
         f"multiply them most: {columns}. Fill in their cells, or leave them out with "
@@ -217,9 +283,9 @@ def _scaled(numbers: Sequence[Number]) -> tuple[list[int], int]:
 def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"Give a list with each {what}, and not {quoted(str(given))}.")
-    values = list(itertools.islice(given, _MAX_CASES_WITH_REPEATS + 1))
-    if len(values) > _MAX_CASES_WITH_REPEATS:
-        raise InputError(f"The key passes the limit of {_MAX_CASES_WITH_REPEATS:,} {what}s.")
+    values = list(itertools.islice(given, _REPEATS * MAX_CASES + 1))
+    if len(values) > _REPEATS * MAX_CASES:
+        raise InputError(f"The key passes the limit of {_REPEATS * MAX_CASES:,} {what}s.")
     names = list(map(str, values))
     check_texts(what, names)
     # In order of name, so that a set gives the same key in every run.

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -71,7 +71,7 @@ def tabulated(secrets: Sequence[str], guesses: Sequence[str], rows: Iterable[lis
         cells.extend(map(numbers.__getitem__, row[own + 1 :]))
     if not numbers or not column_of.keys() >= set(secrets):
         numbers.setdefault(NO, len(numbers))
-    return Table(tuple(secrets), tuple(guesses), _apart_from_win(list(numbers)), cells.tobytes())
+    return Table(tuple(secrets), tuple(guesses), apart_from_win(list(numbers)), cells.tobytes())
 
 
 def check_size(secrets: int, guesses: int) -> None:
@@ -104,7 +104,7 @@ def _is_typable(text: str) -> bool:
     return bool(text) and text == printable(text).strip()
 
 
-def _apart_from_win(replies: list[str]) -> tuple[str, ...]:
+def apart_from_win(replies: list[str]) -> tuple[str, ...]:
     """`replies`, with brackets around one that would pass for a win or cannot be typed."""
     taken = set(replies)
     for index, reply in enumerate(replies):
@@ -129,6 +129,15 @@ class Tabled(Family):
     def reply(self, guess: str, secret: str) -> str:
         return self.table.losing_reply(guess, secret)
 
+    def split(self, secrets: Iterable[str], guess: str) -> dict[str, list[str]]:
+        table, parts = self.table, defaultdict[int, list[str]](list)
+        if guess in table.row_of or guess not in table.column_of:
+            return self.rules.split(secrets, guess)
+        column, row_of = table.numbers[table.column_of[guess] :: len(table.guesses)], table.row_of
+        for secret in secrets:
+            parts[column[row_of[secret]]].append(secret)
+        return {table.replies[number]: part for number, part in parts.items()}
+
     def replies(self) -> Sequence[str]:
         return self.table.replies
 
@@ -139,7 +148,7 @@ class Tabled(Family):
         """The name that `text` is, or else the only one that differs from it in case or blanks."""
         if self.is_word(text):
             return text
-        alike = self._by_loose_form.get(_loose(text), [])
+        alike = self._by_loose_form.get(loose_form(text), [])
         exact = [name for name in alike if name == text.strip()] or alike
         return exact[0] if len(exact) == 1 else text
 
@@ -154,9 +163,9 @@ class Tabled(Family):
         given = set(self.table.column(guess))
         if text.strip() in given:
             return text.strip()
-        loose, losing = _loose(text), given - {WIN}
+        loose, losing = loose_form(text), given - {WIN}
         for form in (loose, {"y": "yes", "n": NO}.get(loose)):
-            if alike := [reply for reply in losing if _loose(reply) == form]:
+            if alike := [reply for reply in losing if loose_form(reply) == form]:
                 return alike[0] if len(alike) == 1 else None
         if WIN in given and loose in WIN_WORDS:
             return WIN
@@ -178,9 +187,10 @@ class Tabled(Family):
     def _by_loose_form(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in {*self.table.secrets, *self.table.guesses}:
-            names.setdefault(_loose(name), []).append(name)
+            names.setdefault(loose_form(name), []).append(name)
         return names
 
 
-def _loose(text: str) -> str:
+def loose_form(text: str) -> str:
+    """The same for names that differ only in case or blanks."""
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
