@@ -69,8 +69,9 @@ def define_key(
                 f"The reply to the question {quoted(question)} at the secret {quoted(secret)} "
                 f"raised {type(error).__name__}: {error}"
             ) from error
-        several = isinstance(given, set | frozenset)
-        return tuple(sorted(set(map(str, given)))) or (UNKNOWN,) if several else (str(given),)
+        if isinstance(given, set | frozenset):
+            return tuple(sorted(set(map(str, given)))) or (UNKNOWN,)
+        return (str(given),)
 
     return key_game(
         name,
@@ -214,7 +215,8 @@ def _cases_by_row(
 def _runs(choices: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
     """`choices`, with each run of certain cells joined, so that a wide row multiplies quickly."""
     for is_certain, run in itertools.groupby(choices, lambda choice: len(choice) == 1):
-        yield from [[b"".join(itertools.chain(*run))]] if is_certain else run
+        cells = list(run)
+        yield from [[b"".join(itertools.chain(*cells))]] if is_certain else cells
 
 
 def _filled(column: Sequence[Cell]) -> Sequence[Cell]:
@@ -230,10 +232,10 @@ def _filled(column: Sequence[Cell]) -> Sequence[Cell]:
 def _parted(column: list[Cell]) -> list[Cell]:
     """A bar parts a function's reply only if some part is a reply by itself: "1|2" may be one."""
     cells = set(column)
-    parts = {cell: sorted(set(cell[0].split("|"))) for cell in cells if len(cell) == 1}
-    if not any((part,) in cells for some in parts.values() if some[1:] for part in some):
+    parts = {cell: sorted({part for text in cell for part in text.split("|")}) for cell in cells}
+    if not any((part,) in cells for cell in cells if "|" in cell[0] for part in parts[cell]):
         return column
-    return [tuple(parts.get(cell, cell)) for cell in column]
+    return [tuple(parts[cell]) for cell in column]
 
 
 def _too_many_cases(
