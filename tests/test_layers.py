@@ -12,7 +12,7 @@ import treebuild
 PACKAGE = Path(treebuild.__file__).parent
 EVERYWHERE = {"treebuild", "errors", "files", "machine", "text"}
 MAY_IMPORT = {
-    "inputs": "charset_normalizer",
+    "inputs": "chardet python_calamine",
     "games": "inputs",
     "tree": "inputs games numpy msgpack msgspec",
     "proof": "games tree msgspec numpy numba",

@@ -22,7 +22,6 @@ from .errors import VerificationError as VerificationError
 from .games.game import Game as Game
 from .games.key import define_key as define_key
 from .games.load import load_game as load_game
-from .games.load import read_guesses as read_guesses
 from .games.own import define_game as define_game
 from .games.typed import parse_position as parse_position
 from .play.adviser import Advice as Advice

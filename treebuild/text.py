@@ -9,6 +9,16 @@ Remark = Callable[[str], None]
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
+def log_remark(text: str) -> None:
+    """What becomes of a remark in Python: a warning of the logger `treebuild`.
+
+    Until a program sets up logging, Python prints it on stderr.
+    """
+    import logging  # late, as the command line never logs
+
+    logging.getLogger("treebuild").warning("%s", text)
+
+
 def printable(text: str) -> str:
     """`text` with every control or invisible character written as its escape, such as `\\x1b`."""
     if text.isprintable():

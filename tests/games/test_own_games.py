@@ -20,7 +20,6 @@ from treebuild import (
     load_game,
     load_tree,
     parse_position,
-    read_guesses,
     save_tree,
     score,
     verify_tree,
@@ -165,13 +164,11 @@ def test_the_matrix_and_the_rules_keep_a_function_s_replies_apart(replies):
 
 def test_a_cell_wins_only_on_the_secret_of_its_name(tmp_path):
     (tmp_path / "t.csv").write_text("name,Mark,ann\nann,X,maybe\nbob,Yes,X\ncy,yes,no\n")
-    remarks = []
-    rules = load_game("table", table=tmp_path / "t.csv", remark=remarks.append).rules
+    rules = load_game("table", table=tmp_path / "t.csv", keep_case=True).rules
     assert rules.table.column("Mark") == ["[X]", "Yes", "yes"]
     assert rules.table.column("ann") == ["X", "[X]", "no"]
     assert rules.table.column("bob") == ["no", "X", "no"]
     assert [parse_reply(rules, "X", guess) for guess in ("Mark", "ann")] == ["[X]", "X"]
-    assert "differ only in case" in remarks[-1]
 
 
 def test_names_are_typed_as_the_shell_quotes_them():
@@ -195,7 +192,8 @@ def test_lists_of_a_table_s_names(tmp_path):
     (tmp_path / "names").write_text("Sea Lion\nLives in water?\n")
     game = load_game("table", table=ANIMALS, exclude=["bat"], exclude_secrets=tmp_path / "names")
     assert len(game.secrets) == 6 and "sea lion" in game.extra_guesses and "bat" not in game.listed
-    assert read_guesses(tmp_path / "names", game) == ("Lives in water?", "sea lion")
+    avoiding = load_game("table", table=ANIMALS, avoid=tmp_path / "names")
+    assert avoiding.avoided == {"Lives in water?", "sea lion"}
     assert proven(load_game("table", table=ANIMALS, exclude=["Legs"])).total > 22
 
 
@@ -226,7 +224,7 @@ def test_a_code_game_takes_a_weighted_list(tmp_path):
         ("wordle", {"table": ANIMALS}, "takes no --table"),
         ("table", {}, "--table FILE"),
         ("table", {"table": ANIMALS, "length": 5}, "takes no --length"),
-        ("table", {"table": [["a"]]}, "path of a file"),
+        ("table", {"table": 5}, "path of a file"),
         ("table", {"table": ANIMALS, "exclude": "easy"}, "not a word game"),
         ("mastermind", {"alphabet": "red green"}, "repeats 'e'"),
         ("mastermind", {"alphabet": "RGB", "colors": 4}, "1 to 3 colours"),

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from treebuild.errors import InputError
-from treebuild.games.load import load_game, read_guesses
-from treebuild.inputs import entries, sources
+from treebuild import InputError, load_game, load_tree
 from treebuild.inputs.words import normalize
 
 INPUTS = Path(__file__).parents[1] / "files" / "lists"
+CASES = INPUTS.with_name("cases")
 WORDS = tuple((INPUTS / "plain.txt").read_text().split())
 COUNTS = (120, 45, 3, 2, 18, 30, 12, 40, 15, 210, 25, 1)
 SPANISH = ("cañón", "dueño", "niñez", "señor", "sueño", "árbol")
@@ -172,7 +171,7 @@ def test_one_line_accounts_for_everything_left_out():
 
 
 def test_control_characters_are_escaped(load):
-    load("crane\ndough\n\x1b[31mred\x07\nfjord\n")
+    load("crane\ndough\n" * 30 + "\x1b[31mred\x07\nfjord\n")
     assert "\\x1b[31mred\\x07" in load.remarks[0] and load.remarks[0].isprintable()
 
 
@@ -193,9 +192,62 @@ def test_any_alphabet_keeps_its_length(load, written, word):
     assert load(written, length=5).secrets == (word,)
 
 
-@pytest.mark.parametrize("encoding", [None, "cp1251", "cp1252"])
-def test_unicode_is_never_taken_for_a_code_page(load, encoding):
-    assert load("ÓRGÃO\nMAÇÃS\n", encoding=encoding).secrets == ("maçãs", "órgão")
+@pytest.mark.parametrize(
+    ("name", "encoding", "count"),
+    [("polish-1250.txt", "cp1250", 13), ("turkish-1254.txt", "cp1254", 12)],
+)
+def test_a_code_page_is_recognized_and_named(load, name, encoding, count):
+    data = (CASES / name).read_bytes()
+    assert load(data, "wordle").secrets == tuple(sorted(data.decode(encoding).split()))
+    assert f"kept {count}" in load.remarks[0] and f"read as {encoding}" in load.remarks[0]
+
+
+def test_stretched_arabic():
+    assert len(load_game("wordle", words=CASES / "arabic-stretched.txt").secrets) == 5
+
+
+def test_the_whole_file_shows_its_encoding(load):
+    assert "señor" in load("crane\n" * 50_000 + "señor\n").secrets
+
+
+def test_a_named_encoding_is_obeyed(load, tmp_path):
+    assert load("ÓRGÃO\nMAÇÃS\n").secrets == ("maçãs", "órgão")
+    data = "ВЁДРА".encode("cp1251")[:1] + b"\xb8"  # This is also UTF-8, for a cedilla.
+    assert load(data, encoding="cp1251").secrets == (data.decode("cp1251").lower(),)
+    with pytest.raises(InputError, match="not text in utf-8"):
+        load("señor".encode("cp1252"), encoding="utf-8")
+    (tmp_path / "more").write_text("ветер", encoding="utf-8")
+    game = load("книга".encode("cp1251"), encoding="cp1251", guesses=tmp_path / "more")
+    assert game.guesses == ("книга", "ветер")
+
+
+@pytest.mark.parametrize("header", ["word,count\n", "Words\n\nword,count\n", ""])
+@pytest.mark.parametrize("missing", ["n/a", "NA", "-", ""])
+def test_a_first_entry_without_its_count_is_an_entry(load, header, missing):
+    assert load(header + lines("{w},{c}").replace("120", missing)).secrets == WORDS
+
+
+def test_counts_that_go_unused_get_a_remark(load):
+    for text in (lines("{w} {c}"), "word,count\n" + lines("{w},{c}"), WEIGHTED["object"]):
+        assert not load(text).weights and "without --weighted" in load.remarks[0]
+    for text in (lines("{w}"), lines("{i} {w}"), "rank,word\n" + lines("{c},{w}")):
+        assert load(text).secrets == WORDS and "--weighted" not in load.remarks[0]
+
+
+def test_weights_from_a_second_file(load, tmp_path):
+    counts = tmp_path / "counts"
+    counts.write_text("word,count\nthe,900\nCrane,2\ncrane,5\ndough,4\nox,0.5\n")
+    game = load("crane dough fjord gizmo", weights=counts)
+    assert (game.weights, game.weight_scale) == ((70, 40, 5, 5), 10)
+    assert "the 2 secrets that it lacks" in load.remarks[1]
+    assert load_game("jotto", weights=counts).weight_of["crane"] == 70
+    codes = load_game("mastermind", pegs=2, colors=2, weights={"11": 3, "12": 2})
+    assert codes.weights == (3, 2, 2, 2)
+    counts.write_text("animal;seen\nSea lion;3\nbat;7\nyak;2\n")
+    animals = load_game("table", table=CASES / "animals.csv", weights=counts)
+    assert animals.weight_of.items() >= {"bat": 7, "crab": 2, "sea lion": 3}.items()
+    with pytest.raises(InputError, match="none of the secrets"):
+        load("crane dough", weights=counts)
 
 
 def test_no_letter_changes_length_with_its_case():
@@ -208,9 +260,6 @@ def test_no_letter_changes_length_with_its_case():
 @pytest.mark.parametrize(
     ("content", "options", "message", "settled_by", "secrets"),
     [
-        ("книга мышка слово ветер".encode("cp1251"), {}, "--encoding", {"encoding": "cp1251"},
-         "ветер книга мышка слово"),
-        ("crane".encode("utf-16-le"), {}, "--encoding", {"encoding": "utf-16-le"}, "crane"),
         ("dog,perro\nbook,libro\nworld,mundo\n", {}, "--word-column", {"word_column": 2},
          "libro mundo perro"),
         ("zebra cat\nox apple\n", {}, "--word-column all", {"word_column": "all"}, "apple zebra"),
@@ -219,7 +268,7 @@ def test_no_letter_changes_length_with_its_case():
          "crane dough"),
         ("1 crane\n2 dough\n", {"weighted": True}, "number the rows", {"weight_column": "1"},
          "crane dough"),
-        ("crane\t1.234\ndough\t7\n", {"weighted": True}, "line 1: '1.234' .* --decimal",
+        ("crane\t1.234\ndough\t7\n", {"weighted": True}, "line 1: .* '1.234'.* --decimal",
          {"decimal": "comma"}, "crane dough"),
         ("word,count\ncrane,5\ndough,1,200\n", {"weighted": True}, "line 3: .* one number",
          {"weight_column": 2}, "crane dough"),
@@ -286,13 +335,14 @@ def test_repeats_add_their_weights_whatever_the_order(load):
         ("", {}, "no word for this game: read 0"),
         ("word,count\n", {}, "no word for this game: read 0"),
         ("cat\noranges\n", {}, "--length"),
-        ("crane\ndough\n", {"weighted": True}, "line 1: the weight is missing"),
+        ("crane\ndough\n", {"weighted": True}, "line 1: the weight .* is missing"),
         ("crane 0\ndough 0.0\n", {"weighted": True}, "every weight is zero"),
         ('["crane", "dough"', {}, "never closed"),
         ('["crane", "dou', {}, "never closed"),
         ("crane\n/* note\ndough\n", {}, "never closed"),
         (gzip.compress(b"crane\n" * 9, mtime=0)[:-9], {}, "cut short"),
-        (b"PK\x03\x04", {}, "Save it as text"),
+        (b"PK\x03\x04", {}, "no workbook"),
+        (b"%PDF-1.4\n", {}, "not text"),
         ("<html><body>crane</body></html>", {}, "HTML"),
         (b"\xe1rbol", {"encoding": "klingon"}, "not a text encoding"),
         ("crane\n", {"encoding": "utf-9"}, "not a text encoding"),
@@ -305,17 +355,14 @@ def test_refusals(load, content, options, message):
         load(content, **options)
 
 
-def test_limits(load, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_BYTES", 2048)
-    monkeypatch.setattr(entries, "MAX_ENTRIES", 100)
-    monkeypatch.setattr(entries, "MAX_CELLS", 100)
+@pytest.mark.slow
+def test_limits(load):
     for content, message in [
-        ("crane\n" * 400, "larger than the limit of 2 KB"),
-        (gzip.compress(b"a" * 5000, mtime=0), "unpacks to more than"),
-        ("crane\n" * 101, "limit of 100 lines"),
-        (" ".join(WORDS * 10), "limit of 100 lines"),
-        (json.dumps(WORDS * 10), "limit of 100 cells"),
-        ("crane,1,2,3\n" * 40, "limit of 100 cells"),
+        (b"a" * (64 * 2**20 + 1), "larger than the limit of 64 MB"),
+        (gzip.compress(b"a" * (64 * 2**20 + 1), 1), "unpacks to more than"),
+        ("a\n" * 2_000_001, "limit of 2,000,000 lines"),
+        ("a b " * 1_000_001, "limit of 2,000,000 lines"),
+        (("crane" + ",1" * 1000 + "\n") * 10_001, "limit of 10,000,000 cells"),
     ]:
         with pytest.raises(InputError, match=message):
             load(content)
@@ -343,13 +390,18 @@ def test_a_list_of_one_length_needs_no_length(load):
         load("abcdefghijk", "wordle")
 
 
-def test_first_guesses_may_be_unlisted_or_codes(tmp_path):
-    remarks = []
-    game = load_game("jotto", words=WORDS)
-    assert read_guesses(["Salet", "crane", "ox"], game, remarks.append) == ("crane", "salet")
-    assert "'salet'" in remarks[1]
-    (tmp_path / "codes").write_text("# openings\n1122\n1123, 1234\n1189\n")
-    assert read_guesses(tmp_path / "codes", load_game("mastermind")) == ("1122", "1123", "1234")
+@pytest.mark.slow
+def test_first_guesses_may_be_unlisted_or_codes(run, tmp_path):
+    def first_from(text, *game):
+        (tmp_path / "first").write_text(text)
+        options = ["--first-from", tmp_path / "first", "--time", 0, "--threads", 1]
+        done = run("build", *game, *options, "-o", tmp_path / "tree")
+        return load_tree(tmp_path / "tree").options.first_from, done.stderr
+
+    guesses, remarks = first_from("Salet\ncrane\nox\n", "jotto", "--words", INPUTS / "plain.txt")
+    assert guesses == ("crane", "salet") and "lack 1 guess, such as 'salet'" in remarks
+    guesses, _ = first_from("# openings\n1122\n1123, 1234\n1189\n", "mastermind")
+    assert guesses == ("1122", "1123", "1234")
 
 
 @pytest.mark.slow

@@ -48,17 +48,34 @@ _LIST_OPTIONS: dict[str, dict[str, Any]] = {
         "help": "Words to guess only when no other is left.  "
         "[default: offensive with a bundled dictionary]",
     },
-    "table": {"metavar": "FILE", "help": "For the game 'table': a CSV of secrets by guesses."},
+    "weights": {"metavar": "FILE", "help": "The secrets' weights, such as a frequency list."},
+    "table": {"metavar": "FILE", "help": "Secrets by questions: CSV, a workbook or JSON."},
 }
 _READING_OPTIONS: dict[str, dict[str, Any]] = {
     "weighted": {"is_flag": True, "help": "Secrets are as likely as the list's numbers say."},
     "skip_capitalized": {"is_flag": True, "help": "Leave out names: entries with a capital."},
-    "encoding": {"metavar": "NAME", "help": "The encoding of a list that is not in Unicode."},
-    "word_column": {"metavar": "N|NAME", "help": "The column of a table that holds the words."},
+    "encoding": {"metavar": "NAME", "help": "The encoding of the list or table."},
+    "sheet": {"metavar": "NAME", "help": "The sheet of a workbook.  [default: the first]"},
+    "word_column": {"metavar": "N|NAME", "help": "The column of a list that holds the words."},
     "weight_column": {"metavar": "N|NAME", "help": "The column that holds the weights."},
-    "decimal": {"type": click.Choice(["point", "comma"]), "help": "The weights' decimal mark."},
+    "decimal": {"type": click.Choice(["point", "comma"]), "help": "The numbers' decimal mark."},
 }
-GAME_OPTIONS = _LIST_OPTIONS | RULE_OPTIONS | _READING_OPTIONS
+_COLUMN = {"metavar": "N|NAME"}
+_COLUMNS = {"metavar": "N|NAME", "multiple": True}
+_TABLE_OPTIONS: dict[str, dict[str, Any]] = {
+    "name_column": {**_COLUMN, "help": "A table's column of secrets.  [default: the first]"},
+    "ignore_column": {**_COLUMNS, "help": "A column that is not used. May be repeated."},
+    "ask_column": {**_COLUMNS, "help": "A question that looks like none. May be repeated."},
+    "header": {"default": None, "help": "Whether a table's first row names the columns."},
+    "transpose": {"is_flag": True, "help": "A table's secrets are its columns."},
+    "blank": {"metavar": "TEXT", "help": "An empty cell is this reply."},
+    "keep_case": {"is_flag": True, "help": "In a table, 'Yes' and 'yes' are two replies."},
+    "split": {"metavar": "TEXT|none", "help": "What parts the values in a cell.  [default: |]"},
+    "label_column": {**_COLUMN, "help": "In a key, what must be known.  [default: the name]"},
+    "cost_row": {"metavar": "NAME", "help": "In a key, the row of the questions' costs."},
+    "unordered_column": {**_COLUMNS, "help": "In attributes, numbers with no higher or lower."},
+}
+GAME_OPTIONS = _LIST_OPTIONS | RULE_OPTIONS | _READING_OPTIONS | _TABLE_OPTIONS
 _TREE_OPTIONS: dict[str, dict[str, Any]] = {
     "--minimize": {
         "type": click.Choice(get_args(Objective)),
@@ -96,7 +113,8 @@ def resource_options(function: Command) -> Command:
 def unloaded_game_options(function: Command) -> Command:
     """Add GAME|TREE and the game options, and pass them on as `game_name` and as they are named."""
     for name, settings in reversed(GAME_OPTIONS.items()):
-        function = click.option("--" + name.replace("_", "-"), **settings)(function)
+        flag = "--" + name.replace("_", "-") + f"/--no-{name}" * (name in _NEGATABLE)
+        function = click.option(flag, **settings)(function)
     return click.argument("game_name", metavar="GAME|TREE", type=_game_name)(function)
 
 
@@ -134,7 +152,7 @@ def pop_game_options(values: dict[str, Any]) -> dict[str, Any]:
 def load_source(name: str, options: dict[str, Any]) -> "Game | Tree | Mixture":
     """The game `name` under `options`, or else the tree or mixture. A game's name comes first."""
     meta = click.get_current_context().meta
-    reading = ("encoding", "word_column", "skip_capitalized")
+    reading = ("encoding", "sheet", "word_column", "skip_capitalized")
     meta[_READING] = {option: options[option] for option in reading if option in options}
     # Each import is late, so that a command loads only the half that it needs.
     if name in GAME_NAMES:

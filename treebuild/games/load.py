@@ -1,22 +1,43 @@
-"""A game from its name, its options and its word lists."""
+"""A game from its name, its options and its files."""
 
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields, replace
 from typing import Any
 
 from treebuild.errors import InputError
-from treebuild.files import STDIN, FilePath
+from treebuild.files import STDIN
 from treebuild.games.avoiding import OFFENSIVE
-from treebuild.games.catalog import TABLE, Length, checked_rules, rules_of
-from treebuild.games.codes import all_codes
+from treebuild.games.catalog import TABLE, Length, rules_of
 from treebuild.games.game import Game
 from treebuild.games.languages import Same, Tiles
 from treebuild.games.reader import Reader
-from treebuild.games.rules import Rules
-from treebuild.games.selection import Selection
 from treebuild.inputs.entries import Reading
+from treebuild.inputs.numbers import DECIMAL_MARKS, scaled
 from treebuild.inputs.sources import WordList, is_bundled, name_of
-from treebuild.inputs.weights import DECIMAL_MARKS
-from treebuild.text import Remark, counted, quoted
+from treebuild.text import Remark, log_remark, quoted
+
+Column = int | str
+Columns = Column | Iterable[Column]
+
+TABLE_GAMES = (TABLE, "key", "attributes")
+
+_LETTERS = "language tiles fold_accents same"
+_RULES = f"length pegs colors no_repeats scoring anagram_wins guess_rule alphabet {_LETTERS}"
+_LISTS = "words guesses exclude exclude_secrets avoid table weights"
+# The options that not every game takes, after the games that do. The rules check their own.
+_ONLY_FOR = {
+    ("key",): "label_column cost_row",
+    ("attributes",): "unordered_column",
+    TABLE_GAMES: "table name_column ignore_column ask_column header transpose blank keep_case "
+    "split",
+}
+_NOT_FOR_TABLES = {
+    f"words guesses skip_capitalized length {_LETTERS}": "'wordle' and 'jotto'",
+    "no_repeats alphabet": "'wordle', 'jotto' and 'mastermind'",
+    "scoring anagram_wins": "'jotto'",
+    "pegs colors": "'mastermind'",
+}
+_NOT_FOR_KEYS = "guess_rule avoid exclude exclude_secrets"
 
 
 def load_game(
@@ -27,7 +48,8 @@ def load_game(
     exclude: WordList | None = None,
     exclude_secrets: WordList | None = None,
     avoid: WordList | None = None,
-    table: FilePath | None = None,
+    weights: WordList | None = None,
+    table: object = None,
     length: Length | None = None,
     pegs: int | None = None,
     colors: int | None = None,
@@ -43,171 +65,129 @@ def load_game(
     weighted: bool = False,
     skip_capitalized: bool = False,
     encoding: str | None = None,
-    word_column: int | str | None = None,
-    weight_column: int | str | None = None,
+    sheet: str | None = None,
+    word_column: Column | None = None,
+    weight_column: Column | None = None,
     decimal: str | None = None,
-    remark: Remark | None = None,
+    name_column: Column | None = None,
+    ignore_column: Columns | None = None,
+    ask_column: Columns | None = None,
+    header: bool | None = None,
+    transpose: bool = False,
+    blank: str | None = None,
+    keep_case: bool = False,
+    split: str | None = None,
+    label_column: Column | None = None,
+    cost_row: str | None = None,
+    unordered_column: Columns | None = None,
+    remark: Remark | None = log_remark,
 ) -> Game:
     """The game `name`. Each keyword is the command-line option of the same name.
 
-    A list is "easy", "full", a path, "-" for standard input, an iterable of words, or a mapping
-    of word to weight; `avoid` may also be "none", "profanity" or "offensive", which is its
-    default with a bundled dictionary. `remark` is called with a line for each list: what was read
-    and left out.
+    A list is "easy", "full", a path, "-" for standard input, an iterable of words, a mapping of
+    word to weight, or a DataFrame; `avoid` may also be "none", "profanity" or "offensive", which
+    is its default with a bundled dictionary. A `table` is a path, a DataFrame or a list of
+    records. `remark` gets a line for each list or table: what was read and left out.
     """
-    options: dict[str, Any] = {
-        "length": length,
-        "pegs": pegs,
-        "colors": colors,
-        "no_repeats": no_repeats,
-        "scoring": scoring,
-        "anagram_wins": anagram_wins,
-        "alphabet": alphabet,
-        "language": language,
-        "tiles": tiles,
-        "fold_accents": fold_accents,
-        "same": same,
+    given = {
+        option: value
+        for option, value in locals().items()
+        if value is not None and (value is not False or option == "header")
     }
-    reading = Reading(weighted, encoding, word_column, weight_column, decimal)
-    _check_reading(reading, [words, guesses, exclude, exclude_secrets, avoid, table])
-    reader = Reader(reading, skip_capitalized, remark)
-    if name == TABLE:
-        lists = {"words": words, "guesses": guesses, "word_column": word_column}
-        _refuse(
-            name, "its table holds the game", **options, **lists, skip_capitalized=skip_capitalized
-        )
-        if table is None:
-            raise InputError("The game 'table' needs its file: --table FILE.")
-        from treebuild.games.own import table_game  # late, for the other games' start-up
-
-        game = table_game(table, reading, guess_rule or "any", remark)
-        game = _less(game, reader, exclude, exclude_secrets)
+    _check_options(name, given)
+    # With --weights, the list or the table of secrets has none, and these options describe both.
+    given["weighted"] = weighted and weights is None
+    reading = replace(Reading(**_values_for(Reading, given)), alphabet="")
+    reader = Reader(reading, skip_capitalized, remark or _unheard)
+    if name in TABLE_GAMES:
+        game = reader.less(_table_game(name, given, reader), exclude, exclude_secrets)
     else:
-        rules = rules_of(name, guess_rule=guess_rule, **options)
-        _refuse(name, "that is for the game 'table'", table=table)
-        if rules.colors:
-            _refuse(
-                name, "every code is a guess", guesses=guesses, skip_capitalized=skip_capitalized
-            )
-        if weighted and (words is None or is_bundled(words)):
+        rules = rules_of(name, **_among(_RULES, given))
+        if given["weighted"] and (words is None or is_bundled(words)):
             source = name if rules.colors else name_of(words or "easy")
-            raise InputError(f"{source} has no weights. Give --words a list that has them.")
+            raise InputError(f"{source} has no weights. Give --words a list, or --weights FILE.")
         if rules.colors:
-            game = _code_game(name, rules, reader, words, fits=pegs is None)
-            game = _less(game, reader, exclude, exclude_secrets)
+            _refuse(name, given, "guesses skip_capitalized", "every code is a guess")
+            game = reader.code_game(name, rules, words, fits_length=pegs is None)
+            game = reader.less(game, exclude, exclude_secrets)
         else:
             words = "easy" if words is None else words
-            secrets = reader.secrets(words, rules)
-            rules = secrets.rules if length is not None else _fitted(words, secrets)
-            game = _word_game(
-                name, rules, reader, words, secrets, guesses, exclude, exclude_secrets
-            )
+            lists = words, guesses, exclude, exclude_secrets
+            game = reader.word_game(name, rules, *lists, fits_length=length is None)
+        if weights is not None:
+            whole, scale = scaled(reader.weights(weights, game.secrets, game.rules))
+            game = replace(game, weights=whole, weight_scale=scale)
     if avoid is None and (is_bundled(words) or is_bundled(guesses)):
         avoid = OFFENSIVE
     return game if avoid is None else replace(game, avoided=reader.avoided(avoid, game))
 
 
 def read_guesses(
-    source: WordList,
-    game: Game,
-    remark: Remark | None = None,
-    *,
-    encoding: str | None = None,
-    word_column: int | str | None = None,
-    skip_capitalized: bool = False,
+    source: WordList, game: Game, remark: Remark, *, skip_capitalized: bool = False, **reading: Any
 ) -> tuple[str, ...]:
-    """The words of a list that can be played in `game`, sorted, whether it lists them or not."""
-    if game.rules.colors and is_bundled(source):
-        raise InputError(f"{name_of(source)} holds words, and {game.name} is played with codes.")
-    reader = Reader(Reading(encoding=encoding, word_column=word_column), skip_capitalized, remark)
-    guesses = sorted(map(game.spelled, reader.guesses(source, reader.playable(source, game.rules))))
-    unlisted = [guess for guess in guesses if guess not in game.listed]
-    if unlisted and remark:
-        remark(
-            f"{name_of(source)}: the word lists lack {counted(len(unlisted), 'guess', 'guesses')}, "
-            f"such as {quoted(unlisted[0])}, taken all the same."
-        )
-    return tuple(guesses)
+    """The words of `--first-from` that can be played in `game`, whether it lists them or not."""
+    return Reader(Reading(**reading), skip_capitalized, remark).first_guesses(source, game)
 
 
-def _word_game(
-    name: str,
-    rules: Rules,
-    reader: Reader,
-    words: WordList,
-    secrets: Selection,
-    guesses: WordList | None,
-    *exclusions: WordList | None,
-) -> Game:
-    scored = rules.letters.of
-    secrets.keep_playable(rules)
-    if all(source is None for source in (guesses, *exclusions)):
-        return reader.game(name, rules, words, secrets)
-    more = None if guesses is None else reader.playable(guesses, rules, every_array=True)
-    spelling_of = {scored(word): word for word in reversed(secrets.words())}
-    known = {*spelling_of, *map(scored, more.words() if more else ())}
-    banned = reader.exclusions(exclusions[0], rules, known)
-    retired = reader.exclusions(exclusions[1], rules, spelling_of)
-    secrets.exclude(banned | retired)
-    game = reader.game(name, rules, words, secrets)
-    extra = [spelling_of[word] for word in (retired & spelling_of.keys()) - banned]
-    if guesses is not None and more:
-        extra += [w for w in reader.guesses(guesses, more, banned) if scored(w) not in spelling_of]
-        if reader.remark and rules.guess_rule == "consistent":
-            reader.remark(
-                "Only possible secrets are consistent, so the extra guesses will not be used."
-            )
-    return replace(game, extra_guesses=tuple(sorted(extra)))
+def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
+    # These imports are late, for the other games' start-up.
+    from treebuild.games.own import table_game
+    from treebuild.inputs.grid import TableReading
+    from treebuild.inputs.tables import read_table
 
-
-def _code_game(name: str, rules: Rules, reader: Reader, words: WordList | None, fits: bool) -> Game:
-    if words is None:
-        return Game(name, rules, all_codes(rules))
-    secrets = reader.secrets(words, rules)
-    rules = _fitted(words, secrets) if fits else rules
-    secrets.keep_playable(rules)
-    game = reader.game(name, rules, words, secrets)
-    return replace(game, extra_guesses=tuple(c for c in all_codes(rules) if c not in game.listed))
-
-
-def _less(
-    game: Game, reader: Reader, exclude: WordList | None, exclude_secrets: WordList | None
-) -> Game:
-    """A game of codes or from a table, without what is excluded."""
-    banned = reader.exclusions(exclude, game.rules, game.listed)
-    retired = banned | reader.exclusions(exclude_secrets, game.rules, game.weight_of)
-    kept = {secret: weight for secret, weight in game.weight_of.items() if secret not in retired}
-    if not any(kept.values()):
-        raise InputError(f"The exclusions leave no secret{' that has a weight' * bool(kept)}.")
-    extra = tuple(sorted(game.listed.difference(kept, banned)))
-    weights = tuple(kept.values()) if game.weights else ()
-    return replace(game, secrets=tuple(kept), extra_guesses=extra, weights=weights)
-
-
-def _refuse(name: str, reason: str, **options: object) -> None:
-    for option, value in options.items():
-        if value is not None and value is not False:
-            raise InputError(f"{name} takes no --{option.replace('_', '-')}: {reason}.")
-
-
-def _check_reading(reading: Reading, sources: list[WordList | None]) -> None:
-    if sum(isinstance(source, str) and source == STDIN for source in sources) > 1:
-        raise InputError("Only one list can come from standard input.")
-    if reading.decimal is not None and reading.decimal not in DECIMAL_MARKS:
-        raise InputError(f"--decimal takes point or comma, not {quoted(reading.decimal)}.")
-    if not reading.weighted and (reading.weight_column is not None or reading.decimal):
-        raise InputError("--weight-column and --decimal describe weights, so they need --weighted.")
-
-
-def _fitted(source: WordList, secrets: Selection) -> Rules:
-    """The rules, with the length of the list's words if they all have the same."""
-    rules = secrets.rules
-    lengths = set(map(len, map(rules.letters.of, secrets.words())))
-    if len(lengths) != 1 or rules.min_length <= min(lengths) <= rules.max_length:
-        return rules
-    (length,) = lengths
-    secrets.entries.notes.append(f"playing with its word length, {length}")
+    if "table" not in given:
+        raise InputError(f"The game '{name}' needs its file: --table FILE.")
+    reading = TableReading(**_values_for(TableReading, given))
+    reading = replace(reading, weight_column=None) if "weights" in given else reading
+    table = read_table(given["table"], name, reading, reader.remark)
+    if "weights" in given:
+        table = replace(table, weights=reader.weights(given["weights"], table.secrets))
     try:
-        return checked_rules(replace(rules, min_length=length, max_length=length))
+        return table_game(table, given.get("guess_rule", "any"))
     except InputError as error:
-        raise InputError(f"{name_of(source)} has words of {length:,} letters. {error}") from None
+        raise InputError(f"{table.source}: {error}") from None
+
+
+def _check_options(name: str, given: Mapping[str, Any]) -> None:
+    for games, options in _ONLY_FOR.items():
+        if name not in games:
+            _refuse(name, given, options, f"that is for {_games(games)}")
+    for options, others in _NOT_FOR_TABLES.items() if name in TABLE_GAMES else ():
+        _refuse(name, given, options, f"its table holds the game. That is for {others}")
+    if name == "key":
+        reason = f"a key only asks questions. That is for {_games((TABLE, 'attributes'))}"
+        _refuse(name, given, _NOT_FOR_KEYS, reason)
+    if name in TABLE_GAMES and "weights" not in given:
+        _refuse(name, given, "word_column", "--name-column chooses the column of names")
+    if sum(isinstance(x, str) and x == STDIN for x in _among(_LISTS, given).values()) > 1:
+        raise InputError("Only one list can come from standard input.")
+    if given.get("decimal", "point") not in DECIMAL_MARKS:
+        raise InputError(f"--decimal takes point or comma, not {quoted(given['decimal'])}.")
+    if given.get("split") == "":
+        raise InputError("--split takes what parts the values within a cell, or none.")
+    if not _among("weighted weights", given):
+        needless = "weight_column" if name in TABLE_GAMES else "weight_column decimal"
+        if _among(needless, given):
+            raise InputError("--weight-column and --decimal describe weights: add --weighted.")
+
+
+def _games(names: Collection[str]) -> str:
+    *others, last = map(quoted, names)
+    return f"the games {', '.join(others)} and {last}" if others else f"the game {last}"
+
+
+def _refuse(name: str, given: Mapping[str, Any], options: str, reason: str) -> None:
+    for option in _among(options, given):
+        raise InputError(f"{name} takes no --{option.replace('_', '-')}: {reason}.")
+
+
+def _among(options: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    return {option: given[option] for option in options.split() if option in given}
+
+
+def _values_for(reading: Any, given: Mapping[str, Any]) -> dict[str, Any]:
+    return {field.name: given[field.name] for field in fields(reading) if field.name in given}
+
+
+def _unheard(_: str) -> None:
+    """Takes the place of a `remark` that is None."""

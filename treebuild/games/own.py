@@ -1,20 +1,19 @@
 """Games that people bring: a table in a file, or a Python function."""
 
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from treebuild.errors import InputError
-from treebuild.files import FilePath, input_name
 from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.games.table import Table, check_size, check_texts, tabulated
-from treebuild.inputs.entries import MAX_ENTRIES, Entries, Reading
-from treebuild.inputs.weights import Weight, scaled, summed_weights
-from treebuild.text import Remark, quoted
+from treebuild.inputs.entries import MAX_ENTRIES, Entries
+from treebuild.inputs.numbers import Number, scaled
+from treebuild.inputs.tables import SecretTable
+from treebuild.text import quoted
 
 
 def define_game(
@@ -53,28 +52,22 @@ def define_game(
     return replace(game, avoided=frozenset(avoided))
 
 
-def table_game(source: FilePath, reading: Reading, guess_rule: str, remark: Remark | None) -> Game:
-    """The game whose secrets are the rows of a file, and whose guesses are its columns."""
-    from treebuild.games.table_file import read_reply_table
-
-    if not isinstance(source, str | os.PathLike):
-        raise InputError("A table must be the path of a file. Save it as CSV, or use define_game.")
-    read = read_reply_table(source, reading, remark)
-    try:
-        check_texts("secret", read.secrets)
-        check_texts("guess", read.guesses)
-        table = tabulated(read.secrets, read.guesses, read.replies)
-    except InputError as error:
-        raise InputError(f"{input_name(source)}: {error}") from None
-    by_case = {reply.casefold(): reply for reply in table.replies}
-    if remark and (twins := [r for r in table.replies if by_case[r.casefold()] != r]):
-        pair = f"{quoted(twins[0])} and {quoted(by_case[twins[0].casefold()])}"
-        remark(f"{input_name(source)}: {pair} differ only in case, and count as two replies.")
-    return _game(TABLE, table, read.secrets, read.weights, guess_rule)
+def table_game(read: SecretTable, guess_rule: str) -> Game:
+    """The game whose guesses are a table's questions and its secrets."""
+    # In order of name, so that the order of the file changes no result.
+    rows = sorted(range(len(read.secrets)), key=read.secrets.__getitem__)
+    cells_of = dict(zip(read.questions, read.cells, strict=True))
+    secrets, guesses = sorted(read.secrets), sorted(read.questions)
+    check_texts("secret", secrets)
+    check_texts("guess", guesses)
+    columns = [cells_of[guess] for guess in guesses]
+    table = tabulated(secrets, guesses, ([column[row][0] for column in columns] for row in rows))
+    weight_of = dict(zip(read.secrets, read.weights, strict=False))
+    return _game(TABLE, table, secrets, weight_of, guess_rule)
 
 
 def _game(
-    name: str, table: Table, secrets: Sequence[str], weight_of: Mapping[str, Weight], rule: Any
+    name: str, table: Table, secrets: Sequence[str], weight_of: Mapping[str, Number], rule: Any
 ) -> Game:
     longest = max(map(len, table.secrets + table.guesses))
     rules = checked_rules(Rules(TABLE, 1, longest, guess_rule=rule, table=table))
@@ -93,15 +86,15 @@ def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
     return dict(zip(names, values, strict=True))
 
 
-def _weights(weights: Mapping[Any, object], secrets: Mapping[str, Any]) -> dict[str, Weight]:
+def _weights(weights: Mapping[Any, object], secrets: Mapping[str, Any]) -> dict[str, Number]:
     if not hasattr(weights, "items"):
         raise InputError("The weights must be a mapping of each secret to a number.")
     given = {str(secret): str(weight) for secret, weight in weights.items()}
     if strangers := sorted(given.keys() - secrets.keys()):
         raise InputError(f"{quoted(strangers[0])} has a weight, but is not a secret.")
-    entries = Entries(list(secrets), [given.get(name, "") for name in secrets], decimal_mark=".")
+    entries = Entries(list(secrets), [given.get(name, "") for name in secrets])
     try:
-        return summed_weights(entries, dict(enumerate(secrets)), None)
+        return entries.summed_weights(dict(enumerate(secrets)), None)
     except InputError as error:
         raise InputError(f"The secrets: {error}") from None
 

@@ -14,7 +14,7 @@ class Selection:
     def __init__(self, entries: Entries, rules: Rules, *, skip_capitalized: bool = False) -> None:
         self.entries, self.rules = entries, rules
         self.spellings = spellings(rules, entries.words)
-        self._scored = list(map(rules.letters.of, self.spellings))
+        self.scored = list(map(rules.letters.of, self.spellings))
         self.kept = list(range(len(entries.words)))
         self.left_out: dict[str, list[int]] = {}
         what = "code" if rules.colors else "name in the table" if rules.table else "word"
@@ -38,13 +38,13 @@ class Selection:
 
     def merged(self) -> dict[int, str]:
         """By entry, the first spelling of the same letters."""
-        first = {self._scored[index]: self.spellings[index] for index in reversed(self.kept)}
-        return {index: first[self._scored[index]] for index in self.kept}
+        first = {self.scored[index]: self.spellings[index] for index in reversed(self.kept)}
+        return {index: first[self.scored[index]] for index in self.kept}
 
     def merge_repeats(self, how: str = "") -> None:
-        if len(set(self._scored)) == len(self._scored):
+        if len(set(self.scored)) == len(self.scored):
             return
-        for reason, texts in ("repeated", self.spellings), ("merged", self._scored):
+        for reason, texts in ("repeated", self.spellings), ("merged", self.scored):
             first = {texts[index]: index for index in reversed(self.kept)}
             self._retain(reason + how, sorted(first.values()))
 
@@ -66,7 +66,7 @@ class Selection:
     def _keep(
         self, reason: str, wanted: Callable[[str], bool], texts: list[str] | None = None
     ) -> None:
-        texts = texts or self._scored
+        texts = texts or self.scored
         self._retain(reason, [index for index in self.kept if wanted(texts[index])])
 
     def _retain(self, reason: str, kept: list[int]) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from treebuild.errors import InputError
+from treebuild.inputs.numbers import Number, decimal_mark, read_numbers
 from treebuild.inputs.words import is_word
+from treebuild.text import quoted
 
-T = TypeVar("T")
-
+MAX_BYTES = 64 * 2**20
 MAX_ENTRIES = 2_000_000
 MAX_CELLS = 10_000_000
 EVERY_COLUMN = "all"
@@ -16,27 +16,28 @@ EVERY_COLUMN = "all"
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read a list. Only an ambiguous file needs an encoding, columns or a mark.
+    """How to read a list. Only an ambiguous file needs an encoding, a sheet, columns or a mark.
 
-    The symbols of an `alphabet` take the place of letters, and are never punctuation. Unless
-    the reading `insists`, `word_column` is used only where the file leaves a doubt. With
+    The symbols of an `alphabet` take the place of letters, and are never punctuation. A table's
+    `names`, with their case folded, take the place of words. Unless the reading `insists`, its
+    options were given for another list, and are used only where this one leaves a doubt. With
     `every_array`, a file of several lists gives the words of them all.
     """
 
     weighted: bool = False
     encoding: str | None = None
+    sheet: str | None = None
     word_column: int | str | None = None
     weight_column: int | str | None = None
     decimal: str | None = None
     alphabet: str = ""
+    names: frozenset[str] = frozenset()
     insists: bool = True
     every_array: bool = False
-    colors: str = ""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "alphabet", self.alphabet or self.colors)
 
     def is_word(self, text: str) -> bool:
+        if self.names:
+            return text.casefold() in self.names
         if self.alphabet:
             return bool(text) and not text.lower().strip(self.alphabet.lower())
         return is_word(text)
@@ -48,7 +49,7 @@ class Entries:
 
     `lines` holds the line of each entry, where that is known. `skipped` holds the lines that
     are not entries, such as titles and comments, and `notes` what else the user should hear.
-    `decimal_mark` is empty unless the format settles it.
+    `separator` is what parted the cells: beside commas, a point is a decimal mark.
     """
 
     words: list[str]
@@ -56,23 +57,21 @@ class Entries:
     lines: Sequence[int] = ()
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    decimal_mark: str = ""
+    separator: str = ","
 
-    def place(self, index: int) -> str:
-        """Where a person finds an entry."""
-        return f"line {self.lines[index]}" if self.lines else f"entry {index + 1}"
+    def summed_weights(self, secrets: dict[int, str], decimal: str | None) -> dict[str, Number]:
+        """The weight of each of `secrets`, which are by entry. A repeated word gets the sum."""
+        if not any(self.weights):
+            raise InputError(f"{self._subject(min(secrets))} is missing. Each word needs one.")
+        mark = decimal_mark(self.weights, self._subject, decimal, self.separator)
+        weights = read_numbers(((at, self.weights[at]) for at in secrets), self._subject, mark)
+        weight_of: dict[str, Number] = {}
+        for secret, weight in zip(secrets.values(), weights, strict=True):
+            weight_of[secret] = weight_of[secret] + weight if secret in weight_of else weight
+        if not any(weights):
+            raise InputError("every weight is zero, so there is no mean.")
+        return weight_of
 
-
-def sample(items: list[T]) -> list[T]:
-    """A few hundred items from all over a list, the first among them."""
-    return items[:: len(items) // 300 + 1]
-
-
-def check_cells(count: int) -> None:
-    if count > MAX_CELLS:
-        raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells or symbols.")
-
-
-def check_count(count: int) -> None:
-    if count > MAX_ENTRIES:
-        raise InputError(f"it has more than the limit of {MAX_ENTRIES:,} lines or entries.")
+    def _subject(self, index: int) -> str:
+        place = f"line {self.lines[index]}" if self.lines else f"entry {index + 1}"
+        return f"{place}: the weight of {quoted(self.words[index])}"

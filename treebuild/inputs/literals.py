@@ -6,10 +6,13 @@ commas, and cannot tell the line of a value.
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from treebuild.errors import InputError
-from treebuild.inputs.entries import check_cells
+from treebuild.inputs.rows import Sheet, check_limit
+
+MAX_NESTING = 32
 
 _COMMENT = r"(?://|#)[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _GAP = rf"(?:\s++|{_COMMENT})*+"
@@ -24,31 +27,37 @@ _TOKEN = re.compile(
     r"""|(?P<bare>[^\s,:;=()\[\]{}"'`]++)|(?P<key>[:=])"""
     r"""|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<stray>["'`].*+)"""
 )
-_CONSTANTS = ("null", "None", "undefined", "true", "false", "True", "False")
+_TRUTHS = {"true": "yes", "True": "yes", "false": "no", "False": "no"}
+_CONSTANTS = ("null", "None", "undefined", "NaN", *_TRUTHS)
 
 
 @dataclass(slots=True)
 class Value:
-    """A string, a number or a bare name; or with `items`, whatever the bracket `text` holds."""
+    """A string, a number or a bare name; or with `items`, whatever the bracket `text` holds.
+
+    A constant has no text, as it is no word. `true` and `false` have a `truth`: yes or no.
+    """
 
     text: str
     line: int
     items: "list[Value] | tuple[()]" = ()
     key: str | None = None
     is_bare: bool = False
+    truth: str = ""
 
 
 def is_literal(text: str) -> bool:
     return bool(_DATA.match(text) or _PROGRAM.search(text[:8000]))
 
 
-def parse_literals(text: str, deepest: int) -> list[Value]:
+def parse_literals(text: str, most: int, deepest: int = MAX_NESTING) -> list[Value]:
     """The values outside all brackets, each with the name that it is given."""
     items: list[Value] = []
     outer: list[list[Value]] = []
     line, key = 1, None
     for count, token in enumerate(_TOKEN.finditer(text)):
-        check_cells(count)
+        if count > most:
+            check_limit(count, most, "values and symbols")
         kind, found = token.lastgroup, token[0]
         if kind == "gap":
             line += found.count("\n")
@@ -66,7 +75,8 @@ def parse_literals(text: str, deepest: int) -> list[Value]:
                 raise InputError(f"line {line}: the bracket {found} closes nothing.")
             items, key = outer.pop(), None
         elif kind != "stray":
-            items.append(Value(_scalar(found), line, (), key, is_bare=kind == "bare"))
+            truth = _TRUTHS.get(found, "")
+            items.append(Value(_scalar(found), line, (), key, kind == "bare", truth))
             key = None
         elif outer:
             raise InputError(f"line {line}: a quote is never closed.")
@@ -74,6 +84,64 @@ def parse_literals(text: str, deepest: int) -> list[Value]:
         line = outer[-1][-1].line
         raise InputError(f"the bracket on line {line} is never closed. Is it cut short?")
     return items
+
+
+def largest_records(text: str, joint: str, most: int) -> Sheet:
+    """The longest run of records or arrays in `text`, with `joint` between a cell's values."""
+    groups = [Value("", 1, [value for value in parse_literals(text, most) if value.items])]
+    for group in groups:  # It grows, and so the outermost come first.
+        inner = [item for item in group.items if item.items]
+        # A few arrays under names of their own wrap the records, and are none themselves.
+        wraps = any(_holds_records(item) for item in inner) and not _holds_records(group)
+        groups += inner * (wraps or len(inner) < max(len(group.items), 2))
+    runs = [group for group in groups if all(item.items for item in group.items)]
+    items = [*max(runs, key=lambda run: (_holds_records(run), len(run.items))).items]
+    sheet = record_sheet(items, most, joint)
+    if sheet.header and len(sheet.header) == 1:
+        sheet.header = None  # Only the rows have names, as in {"coot": ["yes", "black"]}.
+    return sheet
+
+
+def _holds_records(group: Value) -> bool:
+    """Whether it holds several groups and nothing else: arrays of cells, or records of one kind."""
+    if len(group.items) < 2 or not all(item.items for item in group.items):
+        return False
+    first, last = group.items[0].items, group.items[-1].items
+    shared = {item.key for item in first} & {item.key for item in last}
+    return bool(shared - {None}) or (bool(shared) and not any(x.items for x in first))
+
+
+def record_sheet(items: list[Value], most: int, joint: str = "") -> Sheet:
+    """A row for each item. Its key, if it has one, is its first cell.
+
+    With a `joint`, a truth is a cell too, and so is an array, whose values it joins.
+    """
+
+    def text(value: Value) -> str:
+        if value.items == ():
+            return value.text.strip() or (joint and value.truth)
+        return joint and joint.join(filter(None, map(text, value.items)))
+
+    def fields(record: Value, prefix: str = "") -> Iterator[tuple[str, str]]:
+        for value in (value for value in record.items if value.key is not None):
+            if joint and value.text == "{" and value.items:
+                yield from fields(value, f"{prefix}{value.key} ")
+            else:
+                yield f"{prefix}{value.key}", text(value)
+
+    records = [dict(fields(item)) if item.items else None for item in items]
+    header = [*{key: None for record in records if record for key in record}]
+    check_limit(len(header) * len(items), most, "cells")
+    rows = [
+        [record.get(key, "") for key in header] if record else [*map(text, item.items or [item])]
+        for item, record in zip(items, records, strict=True)
+    ]
+    if any(item.key is not None for item in items):
+        rows = [[(item.key or "").strip(), *row] for item, row in zip(items, rows, strict=True)]
+        header.insert(0, "")
+    # Rows that are plain arrays may begin with a header, as the rows of a sheet do.
+    plain_rows = not header and any(item.items for item in items)
+    return Sheet(rows, [item.line for item in items], ",", None if plain_rows else header)
 
 
 def _pop_key(items: list[Value], mark: str, line: int) -> str | None:

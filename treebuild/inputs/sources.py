@@ -1,26 +1,49 @@
-"""Where a list comes from: a bundled dictionary, a file, standard input or a Python value."""
+"""From a file, standard input or a data frame to text. A workbook or a frame becomes CSV."""
 
+import codecs
 import gzip
-import itertools
+import io
 import os
 import re
+import zlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from treebuild.errors import InputError
-from treebuild.files import FilePath, input_name
-from treebuild.inputs.decoding import read_text
-from treebuild.inputs.entries import MAX_ENTRIES, Entries, Reading, check_count
+from treebuild.files import FilePath, input_name, read_input
+from treebuild.text import byte_size, quoted
 
 WordList = FilePath | Iterable[str] | Mapping[str, object]
 
 BUNDLED = ("easy", "full")
-MAX_BYTES = 64 * 2**20
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Invisible marks, and the fences of Markdown around what was pasted.
+_NO_CONTENT = re.compile(r"[\ufeff\u200b\u200e\u200f\u00ad\x1a]|```(?<![^\n]```).*")
+
+
+@dataclass
+class Document:
+    """Text with `\\n` for line ends, and what its source tells of its rows.
+
+    `separator` is empty unless it is known. `notes` holds what the user should hear.
+    """
+
+    text: str
+    notes: list[str] = field(default_factory=list)
+    separator: str = ""
+    has_header: bool = False
 
 
 def is_bundled(source: WordList | None) -> bool:
     return isinstance(source, str) and source in BUNDLED
+
+
+def is_document(source: object) -> bool:
+    """Whether `source` is a path, or a DataFrame or Series of pandas."""
+    return isinstance(source, str | os.PathLike) or hasattr(source, "to_csv")
 
 
 def name_of(source: WordList) -> str:
@@ -37,42 +60,114 @@ def bundled_words(name: str, shortest: int, longest: int) -> list[str]:
     return re.findall(rf"\n(.{{{shortest},{longest}}})(?=\n)", text)
 
 
-def read_entries(source: WordList, reading: Reading) -> Entries:
-    """The entries of any list but a bundled one."""
-    notes: list[str] = []
-    text = None
-    if isinstance(source, str | os.PathLike):
-        text = read_text(source, MAX_BYTES, reading.encoding, notes.append)
+def read_document(
+    source: Any,
+    limit: int,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    *,
+    insists: bool = True,
+    joint: str = "|",
+) -> Document:
+    """The text of `source`, of at most `limit` bytes. `joint` joins a cell that holds a list.
+
+    Unless the reader `insists`, `encoding` and `sheet` were given for another file, and are used
+    only if this one is not Unicode, or has such a sheet.
+    """
+    if not isinstance(source, str | os.PathLike):
+        return Document(_csv(_frame_rows(source), joint), separator=",", has_header=True)
+    data = read_input(source, limit)
     try:
-        entries = _given_entries(source, reading) if text is None else _text_entries(text, reading)
+        data = _unpacked(data, limit) if data.startswith(b"\x1f\x8b") else data
+        if data.startswith(_WORKBOOKS):
+            return _workbook(data, limit, sheet, insists)
+        if sheet is not None and insists:
+            raise InputError("this is no workbook, so it has no --sheet.")
+        return _decoded(data, encoding, insists)
     except InputError as error:
-        raise InputError(f"{name_of(source)}: {error}") from None
-    entries.notes += notes
-    return entries
+        raise InputError(f"{input_name(source)}: {error}") from None
 
 
-def _text_entries(text: str, reading: Reading) -> Entries:
-    from treebuild.inputs.headings import is_word_heading
-
-    check_count(text.count("\n"))
-    letters = text.replace("\n", "")
-    plain = letters.isalpha() and letters.islower() and not reading.weighted
-    if plain and reading.word_column is None and not is_word_heading((words := text.split())[0]):
-        return Entries(words)
-    # Most lists are plain, and importing the reader of other layouts costs more than reading them.
-    from treebuild.inputs.layout import parse_text
-
-    return parse_text(text, reading)
+def _unpacked(data: bytes, limit: int) -> bytes:
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError("this gzip file is damaged or cut short.") from None
+    if len(data) > limit:
+        raise InputError(f"it unpacks to more than the limit of {byte_size(limit)}.")
+    return data
 
 
-def _given_entries(given: Any, reading: Reading) -> Entries:
-    if hasattr(given, "to_csv"):  # A DataFrame or Series of pandas, whose index may be the words.
-        from treebuild.inputs.layout import parse_csv
+def _decoded(data: bytes, encoding: str | None, insists: bool) -> Document:
+    import chardet
 
-        return parse_csv(given.to_csv(index=given.index.dtype.kind not in "iu"), reading)
-    if hasattr(given, "columns"):
-        raise InputError("this is a table. Give its column of words, or a dict of word to weight.")
-    words = [str(word) for word in itertools.islice(given, MAX_ENTRIES + 1)]
-    check_count(len(words))
-    weights = [str(weight) for weight in given.values()] if isinstance(given, Mapping) else []
-    return Entries(words, weights, decimal_mark=".")
+    codec = named = encoding and _codec(encoding)
+    if not (named and insists):
+        found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
+        codec = found and _codec(found)
+        codec = codec if not named or str(codec).startswith("utf") else named
+    if not codec or data.startswith(b"{\\rtf"):
+        raise InputError("this is not text. Save it as text or CSV, or name its --encoding.")
+    try:
+        text = data.decode(codec)
+    except UnicodeError:
+        raise InputError(f"this is not text in {codec}. Name its --encoding.") from None
+    how = "" if named else " (--encoding names another)"
+    notes = [] if text.isascii() or codec.startswith("utf") else [f"read as {codec}{how}"]
+    return Document(_NO_CONTENT.sub("", text.replace("\r\n", "\n").replace("\r", "\n")), notes)
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(encoding)} is not a text encoding that Python knows.") from None
+    return codecs.lookup(encoding).name
+
+
+def _workbook(data: bytes, limit: int, wanted: str | None, insists: bool) -> Document:
+    from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
+
+    try:
+        book = load_workbook(io.BytesIO(data))
+        named = [name for name in book.sheet_names if name.lower() == str(wanted).lower()]
+        if wanted is not None and insists and not named:
+            names = ", ".join(map(quoted, book.sheet_names[:10]))
+            raise InputError(f"it has no sheet {quoted(str(wanted))}. Its sheets are {names}.")
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheet = next((s for s in map(book.get_sheet_by_name, named or shown) if s.end), None)
+        if sheet is None or sheet.end is None:
+            raise InputError("its sheet is empty.")
+        if 2 * (sheet.end[0] + 1) * (sheet.end[1] + 1) > limit:
+            raise InputError(f"as CSV, it is larger than the limit of {byte_size(limit)}.")
+        rows = sheet.to_python(skip_empty_area=False)
+    except CalamineError:
+        raise InputError("this is no workbook that can be opened. Save it as CSV.") from None
+    chose = len(shown) > 1 and not named
+    notes = [f"sheet {quoted(sheet.name)} of {len(shown)} (--sheet names another)"] * chose
+    return Document(_NO_CONTENT.sub("", _csv(rows, "")), notes, ",")
+
+
+def _frame_rows(frame: Any) -> list[list[object]]:
+    """The header and the rows. An index that does more than count them is the first column."""
+    frame = frame.to_frame() if frame.ndim == 1 else frame
+    if frame.index.dtype.kind not in "iu" or frame.index.name is not None:
+        frame = frame.reset_index(allow_duplicates=True)
+    return [[*frame.columns], *frame.astype(object).where(frame.notna(), "").to_numpy().tolist()]
+
+
+def _csv(rows: Iterable[Iterable[object]], joint: str) -> str:
+    import csv
+
+    def text(value: Any) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, float):
+            return f"{value:.15g}"  # What a spreadsheet shows: 2, and 0.3 for 0.1 + 0.2.
+        if isinstance(value, str) or not isinstance(value, Iterable):
+            return " ".join(str(value).split())
+        return joint.join(map(text, value))
+
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(text, row) for row in rows)
+    return out.getvalue()

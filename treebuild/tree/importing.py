@@ -6,7 +6,7 @@ from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.spelling import checked_word
 from treebuild.games.typed import format_position
-from treebuild.inputs.decoding import read_text
+from treebuild.inputs.sources import read_document
 from treebuild.text import counted, printable, quoted
 from treebuild.tree.importing_lines import line_readings
 from treebuild.tree.importing_nested import nested_readings
@@ -25,7 +25,7 @@ _FORMS = (
 
 def read_root(game: Game, source: FilePath, options: Options) -> Node:
     """The tree in a text file, or on standard input for `-`. See `parse_root`."""
-    name, text = input_name(source), read_text(source, MAX_BYTES)
+    name, text = input_name(source), read_document(source, MAX_BYTES).text
     try:
         return parse_root(game, text, options)
     except (InputError, VerificationError) as error:

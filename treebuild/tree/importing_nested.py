@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from treebuild.games.rules import WIN
+from treebuild.inputs.entries import MAX_CELLS
 from treebuild.inputs.literals import Value, is_literal, parse_literals
 from treebuild.text import quoted
 from treebuild.tree.importing_words import Vocabulary, Written
@@ -27,7 +28,7 @@ def nested_readings(text: str, words: Vocabulary) -> list[Iterator[Written]]:
     """The games of the nested tree in `text`; none if it holds no such tree."""
     if not is_literal(text):
         return []
-    groups = [value for value in parse_literals(text, 3 * MAX_DEPTH + 9) if value.items]
+    groups = [value for value in parse_literals(text, MAX_CELLS, 3 * MAX_DEPTH + 9) if value.items]
     for group in groups:  # It grows, and so the outermost come first.
         groups += [value for value in group.items if value.items]
     nesting = _Nesting(groups, words)
