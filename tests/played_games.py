@@ -4,7 +4,8 @@ import random
 
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, Rules
-from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.solve.task import Strategy
+from treebuild.tree.model import Figures, Node, Options, Tree, measure
 
 TWO_LETTER_WORDS = """
     ad ah am an as at ay be by cs db do eh em es ex fa go gs ha he hi ho id if in is it kw kc ks la
@@ -51,3 +52,14 @@ def random_game(seed, size=30):
     heaviest = chance.choice([0, 0, 4, 10_000])
     weights = tuple(chance.randint(1, heaviest) for _ in range(size)) if heaviest else ()
     return Game(family, rules, tuple(sorted(words[:size])), tuple(sorted(words[size:])), weights)
+
+
+def strategy(guess, total, worst=5, bound=0, proven=False):
+    return Strategy(lambda: Node(guess), Figures(total, {worst: 1}), bound, proven)
+
+
+class FixedPlanner:
+    """Stands for the search, and gives what `answer` makes of each task."""
+
+    def __init__(self, answer):
+        self.solve = lambda game, task: [answer(task)]

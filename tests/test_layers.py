@@ -16,14 +16,14 @@ MAY_IMPORT = {
     "games": "inputs",
     "tree": "inputs games numpy msgpack msgspec",
     "proof": "games tree msgspec numpy numba",
-    "play": "inputs games tree",
+    "play": "games tree solve analysis",
     "views": "inputs games tree proof networkx matplotlib",
     "native": "numpy numba llvmlite filelock psutil",
     "search": "native numpy",
     "matrix": "games tree native search numpy",
     "solve": "games tree native search matrix numpy msgspec psutil filelock proclimits "
     "dask distributed",
-    "analysis": "inputs games tree proof play matrix solve numpy distributed highspy numba",
+    "analysis": "inputs games tree proof matrix solve numpy distributed highspy numba",
     "cli": "inputs games tree proof play views solve analysis click rich",
 }
 # A tree draws itself in a notebook, and imports this only then.

@@ -20,8 +20,9 @@ from treebuild import (
     load_mixture,
     verify_mixture,
 )
-from treebuild.analysis import equilibrium
+from treebuild.analysis.equilibrium.search import MixtureSearch
 from treebuild.games.rules import WIN, Turn
+from treebuild.solve.budget import Clock
 from treebuild.tree.model import Options
 
 RHYMES = ["bumpy", "dumpy", "jumpy", "lumpy"]
@@ -118,10 +119,10 @@ def test_the_figures_are_true_at_every_moment_and_after_a_signal():
         assert early.low <= closed.high < verify_mixture(early).mixture.high
 
 
-def test_old_trees_make_room_for_new_ones(monkeypatch):
-    monkeypatch.setattr(equilibrium, "MAX_BRANCHES", 1)
+def test_old_trees_make_room_for_new_ones():
     game = load_game("jotto", length=3, words=WORDS)
-    mixture = verify_mixture(find_equilibrium(game, gap=0.25, threads=1)).mixture
+    search = MixtureSearch(game, most_trees=8, threads=1, memory=None)
+    mixture = verify_mixture(search.run(Clock(60, lambda: None), gap=0.25)).mixture
     assert mixture.high - mixture.low <= 0.25 and len(mixture.chances) <= 13
 
 

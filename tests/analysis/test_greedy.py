@@ -5,12 +5,9 @@ from fractions import Fraction
 import pytest
 from played_games import TWO_LETTER_WORDS, random_game
 
-from treebuild.analysis import rating
+from treebuild import InputError, load_game, rank_guesses
 from treebuild.analysis.greedy import greedy_root
-from treebuild.analysis.measures import MEASURES
-from treebuild.analysis.ranking import rank_guesses
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
+from treebuild.analysis.settings import MEASURES
 from treebuild.games.rules import WIN, Turn
 from treebuild.tree.model import Node, Options, measure
 
@@ -66,10 +63,8 @@ def test_greedy_trees_keep_to_ultra_and_to_avoided_words(seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(36))
-def test_greedy_trees_and_rankings_match_the_plain_rules(seed, monkeypatch):
-    if seed % 2:
-        monkeypatch.setattr(rating, "MOST_CELLS", 300)
-    game = random_game(seed)
+def test_greedy_trees_and_rankings_match_the_plain_rules(seed):
+    game, cells = random_game(seed), 300 if seed % 2 else 10**6
     options = [
         Options(),
         Options(opening=("abz", "cde")),
@@ -78,7 +73,8 @@ def test_greedy_trees_and_rankings_match_the_plain_rules(seed, monkeypatch):
     history = [Turn("bad", game.rules.reply("bad", game.secrets[-1]))]
     history = [] if history[0].reply == WIN else history
     for by in MEASURES:
-        assert greedy_root(game, options[seed % 3], by) == plain_greedy(game, options[seed % 3], by)
+        root = greedy_root(game, options[seed % 3], by, most_cells=cells)
+        assert root == plain_greedy(game, options[seed % 3], by)
         ranking = rank_guesses(game, history, by=by, top=100)
         assert [entry.guess for entry in ranking] == plain_ranking(game, history, by)
         for entry in ranking:

@@ -9,7 +9,8 @@ import pytest
 from plain_solver import least_total, loosest_depth, random_case
 
 from treebuild import InputError, Stopped, best_openings, build_tree, define_game, load_game
-from treebuild.analysis import opening, shortlisting
+from treebuild.analysis.opening import search as opening
+from treebuild.analysis.opening import shortlist as shortlisting
 from treebuild.matrix.openings import OpeningTable
 from treebuild.tree.model import Options
 

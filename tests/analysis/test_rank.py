@@ -3,8 +3,7 @@ import json
 import pytest
 from played_games import REVELS, TWO_LETTER_WORDS, before_the_win
 
-from treebuild.analysis.ranking import rank_guesses
-from treebuild.games.load import load_game
+from treebuild import load_game, rank_guesses
 
 
 def test_json_gives_the_parts_and_measures(run):
@@ -40,8 +39,8 @@ def test_optimal_ranks_by_proven_totals(run):
 
 def test_the_total_of_one_guess_agrees_with_the_ranking():
     game = load_game("jotto", words=TWO_LETTER_WORDS[:20])
-    ranking = rank_guesses(game, by="optimal", top=20, seconds=None)
-    [last] = rank_guesses(game, by="optimal", guess=ranking[-1].guess, seconds=None)
+    ranking = rank_guesses(game, by="optimal", top=20, time=None)
+    [last] = rank_guesses(game, by="optimal", guess=ranking[-1].guess, time=None)
     assert (last.total, last.optimal, last.place) == (ranking[-1].total, True, None)
     assert ranking[0].total < last.total
 
@@ -54,7 +53,7 @@ def test_the_total_of_one_guess_agrees_with_the_ranking():
         (["jotto", "--top", 0], "1 or more"),
         (["jotto", "--exact"], "--by optimal"),
         (["jotto", "--by", "optimal", "--exact", "--time", 1], "--time"),
-        (["jotto", "--by", "optimal", "--time", "nan"], "positive number"),
+        (["jotto", "--by", "optimal", "--time", "nan"], "0 or more"),
     ],
 )
 def test_bad_input_gets_one_sentence(run, args, cause):

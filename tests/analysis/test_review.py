@@ -4,8 +4,7 @@ from functools import cache
 import pytest
 from played_games import INCHED, MOVER, PEARL, REVELS, TWO_LETTER_WORDS, random_game
 
-from treebuild.analysis.advice import review_game
-from treebuild.games.load import load_game
+from treebuild import load_game, review_game
 from treebuild.games.rules import WIN, Turn
 
 
@@ -35,7 +34,7 @@ def test_costs_match_a_search_that_prunes_nothing(seed):
     secret = game.secrets[-1]
     history = [Turn(guess, game.rules.reply(guess, secret)) for guess in ("azb", "ezz", secret)]
     after_guess, least = plain_totals(game)
-    turns = list(review_game(game, history, seconds=None))
+    turns = list(review_game(game, history, time=None))
     assert len(turns) == 3
     for number, turn in enumerate(turns):
         earlier = tuple(history[:number])
@@ -73,7 +72,7 @@ def test_a_guess_that_the_lists_lack_is_reviewed(run):
 )
 def test_the_published_slips_are_put_right(name, played, slip):
     words = load_game(name).secrets[::40]
-    turns = review_game(load_game(name, words=words), played, seconds=0.01)
+    turns = review_game(load_game(name, words=words), played, time=0.01)
     assert [(t.guess, t.misscored_as, t.reply) for t in turns if t.misscored_as] == [slip]
 
 

@@ -1,16 +1,14 @@
 import json
 import math
 import statistics
+from dataclasses import replace
 from functools import cache
 
 import pytest
 from played_games import TWO_LETTER_WORDS, first_secret_tree, random_game
 
-from treebuild.analysis import random_play
-from treebuild.analysis.simulation import simulate
-from treebuild.games.load import load_game
+from treebuild import load_game, new_player, save_tree, simulate
 from treebuild.games.rules import WIN
-from treebuild.tree.file import save_tree
 
 
 def expected_random_mean(game, opening):
@@ -25,8 +23,7 @@ def expected_random_mean(game, opening):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_random_play_has_the_mean_worked_out_by_recursion(seed, monkeypatch):
-    monkeypatch.setattr(random_play, "_TABLE_CELLS", 10_000)
+def test_random_play_has_the_mean_worked_out_by_recursion(seed):
     game = random_game(seed, size=14)
     opening = ("abz", game.secrets[0]) if seed % 2 else ()
     result = simulate(game, games=4000, seed=seed, opening=opening)
@@ -92,3 +89,23 @@ def test_options_that_do_not_go_together_are_refused(run, tree_file):
     ]:
         result = run("simulate", "jotto", *args)
         assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.slow
+def test_more_games_than_one_table_holds_are_all_played():
+    result = simulate(load_game("mastermind"), games=14_000)
+    assert result.games == 14_000 and result.mean == pytest.approx(4.638, abs=0.03)
+
+
+def test_one_secret_has_the_mean_worked_out_by_recursion(run, tmp_path):
+    game = load_game("jotto", words=TWO_LETTER_WORDS[:8])
+    tree, secret = first_secret_tree(game), game.secrets[-1]
+    alone = replace(game, weights=(0,) * 7 + (1,))
+    result = simulate(game, secret=secret.upper(), games=4000)
+    error = result.sd / math.sqrt(result.games)
+    assert result.mean == pytest.approx(expected_random_mean(alone, ()), abs=4 * error)
+    save_tree(tree, tmp_path / "t")
+    shown = json.loads(run("simulate", tmp_path / "t", "--secret", secret, "--json").stdout)
+    assert (shown["mean"], shown["exact"]) == (len(new_player(tree).play_out(secret)), True)
+    for bad in (["--secret", "zz"], ["--secret", secret, "--every-secret"]):
+        assert run("simulate", tmp_path / "t", *bad).exit_code == 2

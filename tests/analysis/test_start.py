@@ -9,11 +9,9 @@ import pytest
 from plain_solver import random_case
 from search.test_search import plain_optimum
 
-from treebuild.analysis.build import build_tree
-from treebuild.analysis.measures import MEASURES
-from treebuild.errors import InputError
+from treebuild import InputError, build_tree, load_game
+from treebuild.analysis.settings import MEASURES
 from treebuild.games.game import Game
-from treebuild.games.load import load_game
 from treebuild.games.rules import WIN, Rules, Turn
 from treebuild.proof.verify import verify_tree
 from treebuild.tree.model import Node, Options, Tree, measure

@@ -5,16 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from played_games import TWO_LETTER_WORDS, first_secret_tree, random_game
+from played_games import TWO_LETTER_WORDS, FixedPlanner, first_secret_tree, random_game, strategy
 
 import treebuild
-from treebuild import load_game, load_tree, new_host, new_player, rank_guesses, review_game
-from treebuild.analysis.positions import Positions
-from treebuild.errors import InputError
+from treebuild import (
+    InputError,
+    load_game,
+    load_tree,
+    new_host,
+    new_player,
+    rank_guesses,
+    review_game,
+)
+from treebuild.analysis.adviser import Adviser
 from treebuild.games.avoiding import offensive_words
-from treebuild.play.adviser import Adviser
-from treebuild.play.plans import Plan
-from treebuild.tree.model import Node
+from treebuild.games.dictionary import with_full_dictionary
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +36,7 @@ def path(tree, tmp_path):
 @pytest.mark.slow
 def test_the_par_is_that_of_the_shipped_tree():
     shipped = load_tree("twisted-jotto-easy")
-    [turn] = review_game(load_game("twisted-jotto"), "trios=1", seconds=0, threads=1)
+    [turn] = review_game(load_game("twisted-jotto"), "trios=1", time=0, threads=1)
     assert (turn.best, turn.best_mean) == (shipped.root.guess, shipped.mean)
     assert turn.cost > 0.1 and not turn.proven
 
@@ -41,7 +46,7 @@ def test_an_anagram_of_the_trees_guess_costs_little_and_stays_on_it():
     shipped = load_tree("jotto-easy")
     guess = shipped.root.guess
     secret = shipped.game.split(shipped.game.secrets, guess)["2"][0]
-    [turn] = review_game("jotto-easy", [guess[::-1]], secret=secret, seconds=0, threads=1)
+    [turn] = review_game("jotto-easy", [guess[::-1]], secret=secret, time=0, threads=1)
     # Two searches with no time differ by a few hundredths, and a greedy tree is 0.2 above the par.
     assert 0 <= turn.cost < 0.05
     assert turn.mean - 1 - turn.luck <= new_player(shipped, f"{guess}=2").advice().mean + 1e-9
@@ -53,14 +58,9 @@ def test_an_anagram_of_the_trees_guess_costs_little_and_stays_on_it():
 def test_a_guess_is_charged_for_its_choice_and_not_for_its_shorter_search(
     tree, bound, proven, total
 ):
-    found = {"ad": Plan(Node("ad"), 57, 5, False), "be": Plan(Node("be"), 60, 5, proven, bound)}
-
-    class Planner:
-        def solve(self, history, *, first, **_):
-            return found[first]
-
-    adviser = Adviser(tree.game, lambda game: Planner(), 1, tree.game.secrets)
-    chosen, best = adviser.compare("be", Plan(Node("ad"), 50, 5, False))
+    found = {("ad",): strategy("ad", 57), ("be",): strategy("be", 60, bound=bound, proven=proven)}
+    adviser = Adviser(tree.game, FixedPlanner(lambda task: found[task.opening]), shipped=False)
+    chosen, best = adviser.compare("be", strategy("ad", 50))
     assert (chosen.total, best.total) == (total, 50)
 
 
@@ -77,7 +77,7 @@ def test_a_games_length_is_the_par_plus_its_costs_less_its_luck(seed, seconds):
 def test_the_luck_of_an_unfinished_game_averages_out(tree):
     game, luck = tree.game, 0
     for reply, part in game.split(game.secrets, "be").items():
-        [turn] = review_game(game, [("be", reply)], seconds=None, threads=1)
+        [turn] = review_game(game, [("be", reply)], time=None, threads=1)
         luck += len(part) * turn.luck
         assert turn.proven and (reply != "X" or turn.luck == turn.mean - 1)
     assert luck == pytest.approx(0)
@@ -107,7 +107,7 @@ def test_a_tree_brings_its_game_and_its_own_figures(run, tree, path):
     assert treebuild.simulate(path, "random") == treebuild.simulate(tree.game)
     assert new_host(path).hint() == new_player(path).advice()
     assert "Try 'ad'" in run("host", path, "--no-review", input="hint\n").stdout
-    [turn] = review_game(path, "ad=0", seconds=None)
+    [turn] = review_game(path, "ad=0", time=None)
     assert turn.best_mean < tree.mean and turn.proven
 
 
@@ -130,7 +130,7 @@ def test_a_ranking_is_no_worse_than_its_tree():
         (["review", "jotto", "--after", "sport=2", "--threads", 0], "threads"),
         (["rank", "mastermind", "--by", "optimal", "--memory", "1MB"], "--memory allows"),
         (["host", "mastermind", "--memory", "lots"], "a size such as"),
-        (["host", "mastermind", "--max-depth", 0], "1 or more"),
+        (["host", "mastermind", "--max-depth", 0], "from 1 to"),
         (["play", "mastermind", "--threads", 0], "threads"),
     ],
 )
@@ -174,11 +174,11 @@ def test_the_list_shows_probabilities_where_there_are_weights(run, tmp_path):
 )
 def test_full_adds_no_english_to_another_language_or_a_wordles_own_list(name, lists, added):
     game = load_game(name, **lists)
-    assert set(treebuild.with_full_dictionary(game).secrets) == {*game.secrets, *added}
+    assert set(with_full_dictionary(game).secrets) == {*game.secrets, *added}
 
 
 def test_full_widens_a_wordle_on_the_easy_dictionary():
-    wider = treebuild.with_full_dictionary(load_game("wordle", length=3))
+    wider = with_full_dictionary(load_game("wordle", length=3))
     assert wider.secrets == load_game("wordle", length=3, words="full").secrets
 
 
@@ -204,19 +204,11 @@ def test_a_host_never_draws_an_offensive_word_but_hides_one_on_request():
     assert new_host(game, bad[0]).secret == bad[0]
 
 
-def test_a_bundled_dictionary_is_advised_on_and_listed_politely(run, monkeypatch):
-    game, searched, solve = load_game("jotto", length=3), [], Positions.solve
+def test_a_bundled_dictionary_is_advised_on_and_listed_politely(run):
+    game = load_game("jotto", length=3)
     bad = offensive_words() & game.listed
-
-    def spy(self, *args, **options):
-        searched.append(self.game.avoided)
-        return solve(self, *args, **options)
-
-    monkeypatch.setattr(Positions, "solve", spy)
-    host = new_host(game, "cat", seconds=0, threads=1)
-    assert host.guess(min(bad)) and host.hint()
-    list(review_game(game, "the=1", seconds=0, threads=1))
-    assert bad and searched and all(bad <= avoided for avoided in searched)
+    host = new_host(game, "cat", time=0, threads=1)
+    assert host.guess(min(bad)) and host.hint().guess not in bad
     listed = run("host", "jotto", "--length", 3, "--secret", "cat", input="list\n").stdout.split()
     assert bad.isdisjoint(listed) and sum("**" in word for word in listed) == len(bad)
 
@@ -240,20 +232,19 @@ def test_self_play_leaves_an_avoided_word_until_last(strategy):
     assert treebuild.simulate(game, strategy, games=20).histogram == {2: 20}
 
 
-def test_time_is_another_name_for_seconds(tree):
-    for call in (new_player, new_host, treebuild.Player, rank_guesses):
-        assert call(tree, time=1)
+@pytest.mark.parametrize("time", [-1, float("nan"), float("inf")])
+def test_every_search_refuses_the_same_times(run, tree, path, time):
+    for call in (new_player, new_host, rank_guesses, treebuild.build_tree, treebuild.new_duel):
         with pytest.raises(InputError, match="0 or more"):
-            call(tree, time=-1)
-        with pytest.raises(InputError, match="two names"):
-            call(tree, time=1, seconds=5)
+            call(tree, time=time)
+    for command in ("play", "host", "duel", "build", "equilibrium", "certify"):
+        assert "0 or more" in run(command, path, "--time", time).stderr
 
 
 def test_every_repr_is_short_and_keeps_the_secret():
     game = load_game("wordle")
-    slips = treebuild.find_slips(game, treebuild.parse_position(game, "fuzzy=GGGGY"))
     host, simulation = new_host(game, "crane"), treebuild.simulate("mastermind", games=9)
-    things = [host, new_player("mastermind"), *slips, *rank_guesses(game, top=1), simulation]
+    things = [host, new_player("mastermind"), *rank_guesses(game, top=1), simulation]
     assert max(len(repr(thing)) for thing in things) < 200
     assert "crane" not in repr(host)
 

@@ -106,10 +106,9 @@ def test_a_game_with_no_mixture_is_played_by_a_tree():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("level", ["fair", "best"])
-def test_jotto_needs_no_search(level, monkeypatch):
-    monkeypatch.setattr("treebuild.solve.solver.Solver.solve", None)
+def test_jotto_needs_no_search(level):
     remarks, game = [], load_game("jotto")
-    duel = new_duel(game, level, seed=1, remark=remarks.append)
+    duel = new_duel(game, level, seed=1, memory="1MB", remark=remarks.append)
     turns = duel.player.play_out("mover")
     assert turns[-1].reply == WIN and not remarks
     assert game.avoided.isdisjoint([duel.host.secret, *(turn.guess for turn in turns)])

@@ -1,10 +1,7 @@
 import pytest
 from played_games import MOVER, TWO_LETTER_WORDS, first_secret_tree
 
-from treebuild.analysis.advice import new_host
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
-from treebuild.tree.file import save_tree
+from treebuild import InputError, load_game, new_host, save_tree
 from treebuild.tree.model import games_played
 
 
@@ -59,7 +56,7 @@ def test_following_the_hints_is_optimal_play():
     game = load_game("mastermind", pegs=2, colors=3)
     total = 0
     for secret in game.secrets:
-        host = new_host(game, secret, seconds=60)
+        host = new_host(game, secret, time=60)
         while not host.won:
             host.guess(host.hint().guess)
         total += len(host.history)

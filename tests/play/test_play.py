@@ -1,23 +1,35 @@
 import json
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
-from played_games import INCHED, REVELS, TWO_LETTER_WORDS, before_the_win, first_secret_tree
+from played_games import (
+    INCHED,
+    REVELS,
+    TWO_LETTER_WORDS,
+    FixedPlanner,
+    before_the_win,
+    first_secret_tree,
+    random_game,
+    strategy,
+)
 
-from treebuild import load_tree
-from treebuild.analysis import advice as wiring
-from treebuild.analysis.advice import new_player
-from treebuild.analysis.ranking import rank_guesses
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
+from treebuild import (
+    build_tree,
+    load_game,
+    load_tree,
+    new_player,
+    rank_guesses,
+    save_tree,
+)
+from treebuild.analysis.adviser import Adviser
+from treebuild.games.slips import find_slips
 from treebuild.games.typed import parse_position
 from treebuild.play.player import Player
-from treebuild.play.slips import find_slips
-from treebuild.tree.file import save_tree
-from treebuild.tree.model import Node, games_played
+from treebuild.solve.task import Goal
+from treebuild.tree.model import Node, Options, games_played
 
 
 @pytest.fixture(scope="module")
@@ -36,13 +48,9 @@ def guesses_shown(result):
     return [line.split()[-1] for line in result.stdout.splitlines() if line.startswith("Guess ")]
 
 
-def test_a_player_without_a_solver_finds_every_secret_as_the_tree_does(tree):
+def test_a_player_finds_every_secret_as_the_tree_does(tree):
     for secret, guesses in games_played(tree.game, tree.root):
-        assert tuple(turn.guess for turn in Player(tree).play_out(secret)) == guesses
-    player = Player(tree)
-    player.record("to", "0")
-    with pytest.raises(InputError, match="no solver"):
-        player.advice()
+        assert tuple(turn.guess for turn in new_player(tree).play_out(secret)) == guesses
 
 
 def test_the_outlook_is_that_of_the_secrets_left(tree):
@@ -63,7 +71,7 @@ def test_a_secret_is_played_out_a_line_for_each_guess(run, path):
 @pytest.mark.parametrize(
     ("args", "cause"),
     [
-        (["--secret", "zz"], "not one of this tree's secrets"),
+        (["--secret", "zz"], "not one of this game's secrets"),
         (["--secret", "am", "--after", "ad=0"], "does not fit"),
         (["--json"], "needs --secret"),
         (["--after", "ad=3"], "not a reply"),
@@ -100,7 +108,9 @@ def test_following_a_tree_loads_neither_numba_nor_numpy(path):
         "atexit.register(lambda: print({'numba', 'numpy'} & set(sys.modules))); main()"
     )
     command = [sys.executable, "-c", script, "play", str(path)]
-    done = subprocess.run(command, input="2\nundo\n1\nx\n", capture_output=True, text=True)
+    done = subprocess.run(
+        command, input="2\nundo\n1\nx\n", capture_output=True, text=True, timeout=60
+    )
     assert done.stdout.endswith("Won with 'ah' in 2 guesses.\nset()\n")
 
 
@@ -150,8 +160,8 @@ def test_a_secret_that_the_list_lacks_is_found_in_the_full_dictionary(run, tmp_p
 
 
 def test_advice_off_the_tree_is_optimal_and_says_so(run, path, tree):
-    [best] = rank_guesses(tree.game, "to=1", by="optimal", top=1, seconds=None)
-    player = new_player(tree, "to=1", seconds=60)
+    [best] = rank_guesses(tree.game, "to=1", by="optimal", top=1, time=None)
+    player = new_player(tree, "to=1", time=60)
     advice = player.advice()
     assert (advice.mean, advice.searched, advice.proven) == (best.mean, True, True)
     lengths = []
@@ -164,13 +174,10 @@ def test_advice_off_the_tree_is_optimal_and_says_so(run, path, tree):
 
 
 def test_advice_off_the_tree_keeps_to_its_depth_cap_where_it_can(tree):
-    found = {
-        "mean": SimpleNamespace(root=Node("go"), total=60, worst=6, proven=True),
-        "worst": SimpleNamespace(root=Node("ho"), total=62, worst=5, proven=True),
-    }
-    solver = SimpleNamespace(solve=lambda history, minimize, **_: found[minimize])
+    least, shallowest = strategy("go", 60, 6, proven=True), strategy("ho", 62, 5, proven=True)
+    planner = FixedPlanner(lambda task: shallowest if task.goal is Goal.WORST else least)
     for cap, expected in [(7, ("go", True)), (6, ("ho", False))]:
-        player = Player(first_secret_tree(tree.game, max_depth=cap), lambda game: solver)
+        player = Player(Adviser(tree.game, planner, options=Options(max_depth=cap), shipped=False))
         player.record("to", "1")
         assert (player.advice().guess, player.advice().proven) == expected
 
@@ -183,13 +190,9 @@ def test_secrets_that_weigh_nothing_count_equally_once_no_other_is_left():
     assert rank_guesses(tree.game, "ab=0", by="optimal")[0].total == 6
 
 
-def test_a_search_that_cannot_start_keeps_the_game(run, path, monkeypatch):
-    def refuse(game, **limits):
-        raise InputError("There is too little memory.")
-
-    monkeypatch.setattr(wiring, "new_solver", refuse)
-    result = run("play", path, input="to=0\nundo\nx\n")
-    assert "too little memory" in result.stderr
+def test_a_search_that_cannot_start_keeps_the_game(run, path):
+    result = run("play", path, "--memory", "1MB", input="to=0\nundo\nx\n")
+    assert "--memory allows" in result.stderr
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Won with 'ad' in 1 guess.")
 
 
@@ -201,3 +204,38 @@ def test_a_large_tree_shows_its_first_guess_once_and_is_replayed_before_any_repl
     save_tree(replace(tree, root=Node(tree.root.guess)), tmp_path / "false.msgpack")
     refused = run("play", tmp_path / "false.msgpack", input="2\n")
     assert refused.exit_code == 1 and "fails its check" in refused.stderr
+
+
+def test_the_line_that_resumes_a_game_remembers_the_full_dictionary(run, tmp_path):
+    save_tree(first_secret_tree(load_game("jotto", words=["pearl", "sport"])), tmp_path / "t")
+    left = run("play", tmp_path / "t", input="0\nobmuj=5\nfull\nquit\n")
+    resumed = run("play", tmp_path / "t", *shlex.split(left.stderr.split(" add ")[1]), input="x\n")
+    assert resumed.stdout.endswith("Won with 'jumbo' in 3 guesses.\n")
+
+
+def test_full_is_still_a_guess_in_a_position():
+    player = new_player(first_secret_tree(load_game("jotto", words=["full", "pear"])), "full=0")
+    assert (player.position, player.possible) == ("full=0", ("pear",))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_game_with_no_tree_is_searched_as_it_goes(seed):
+    game = random_game(seed, size=10)
+    for opening in ((), ("abz", game.secrets[-1])):
+        played = {s: new_player(game, opening=opening, threads=1).play_out(s) for s in game.secrets}
+        total = sum(game.weight_of[secret] * len(turns) for secret, turns in played.items())
+        assert total == build_tree(game, opening=opening, exact=True, threads=1).figures.total
+
+
+def test_the_command_takes_a_game_and_its_options(run):
+    game = ["Mastermind", "--pegs", 2, "--colors", 3]
+    assert "Guess 1: 12\n  9 secrets left" in run("play", *game).stdout
+    assert run("play", *game, "--opening", 33, "--secret", 12).stdout.startswith("33 0,0\n")
+    assert run("play", "jotto", "--words", "-", input="pearl\n").exit_code == 2
+    assert "takes no --pegs" in run("play", "jotto-easy", "--pegs", 3).stderr
+
+
+@pytest.mark.slow
+def test_a_game_follows_its_shipped_tree():
+    advice, shipped = new_player(load_game("bulls-and-cows")).advice(), load_tree("bulls-and-cows")
+    assert (advice.mean, advice.searched, advice.proven) == (shipped.mean, False, True)

@@ -47,12 +47,14 @@ def path(tree, tmp_path):
 
 
 def longest_game(tree):
-    return max((treebuild.Player(tree).play_out(secret) for secret in tree.game.secrets), key=len)
+    return max(
+        (treebuild.new_player(tree).play_out(secret) for secret in tree.game.secrets), key=len
+    )
 
 
 def test_play_finds_each_secret_from_typed_replies(run, tree, path):
     for secret in tree.game.secrets:
-        turns = treebuild.Player(tree).play_out(secret)
+        turns = treebuild.new_player(tree).play_out(secret)
         result = run("play", path, input="/list\n" + "\n".join(reply for _, reply in turns))
         assert f"Won with '{secret}' in {len(turns)} guess" in result.stdout
         assert (result.exit_code, result.stderr) == (0, "")

@@ -1,16 +1,148 @@
-"""Greedy trees: at every position, the guess that does best by a measure."""
+"""Guessing by a measure, such as entropy: rating every guess, and the greedy tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from treebuild.analysis.rating import Rater
+import numpy as np
+from numpy.typing import NDArray
+
+from treebuild.analysis.settings import MEASURES
+from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.rules import WIN
-from treebuild.matrix.measures import Numbers
+from treebuild.games.rules import WIN, Turn
+from treebuild.matrix.hints import hint_bits
+from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
+from treebuild.matrix.scores import score_matrix
 from treebuild.tree.model import Node, Options
 
+MOST_CELLS = 1 << 28
+# Sums of the same terms in another order, or of other terms that are equal on paper, differ by
+# rounding alone, which stays well within this share.
+_TIE = 1e-13
 # Among more secrets than this, one that tells them all apart is too rare to look for.
 _FEW = 8
+
+Costs = NDArray[np.float64]
+
+
+class Rater:
+    """Costs guesses by one measure. A guess is known by its number in `guesses`.
+
+    The last matrix within `most_cells` is kept, so a walk down a tree reuses it for every subset.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        measure: str,
+        guesses: Sequence[str] | None = None,
+        most_cells: int = MOST_CELLS,
+    ) -> None:
+        if measure not in MEASURES:
+            raise InputError(f"{measure!r} is not a measure: choose from {', '.join(MEASURES)}.")
+        self.game, self._most_cells = game, most_cells
+        self.guesses = sorted(game.guesses if guesses is None else guesses)
+        self.everything = np.arange(len(self.guesses), dtype=np.int64)
+        self._measure = MEASURES.index(measure)
+        self._number_of = {guess: number for number, guess in enumerate(self.guesses)}
+        self._row_of: dict[str, int] = {}
+        self._cells: Cells = np.zeros((0, 0), np.uint8)
+        self._replies = 0
+
+    def numbers(self, words: Sequence[str]) -> Numbers:
+        """The numbers of those `words` that are among the guesses."""
+        return np.array([self._number_of[w] for w in words if w in self._number_of], np.int64)
+
+    def still_legal(self, legal: Numbers, guess: str, secrets: Sequence[str]) -> Numbers:
+        """Those of `legal` that the guess rule allows once `guess` has left `secrets`."""
+        rules = self.game.rules
+        if rules.guess_rule in ("any", "consistent"):
+            return legal if rules.guess_rule == "any" else self.numbers(secrets)
+        if rules.guess_rule == "hard" and guess in self._number_of:
+            revealed = (
+                self._hints[self._number_of[guess]] & self._hints[self._number_of[secrets[0]]]
+            )
+            return np.compress((self._hints[legal] & revealed == revealed).all(axis=1), legal)
+        turn = Turn(guess, rules.reply(guess, secrets[0]))
+        return self.numbers(rules.allowed([self.guesses[n] for n in legal.tolist()], [turn]))
+
+    def best(self, secrets: Sequence[str], legal: Numbers) -> str:
+        """The first guess of `ranked` that is not to be avoided."""
+        if self.game.avoided and not self.game.avoided.issuperset(secrets):
+            legal = legal[~self._avoided[legal]]
+        costs = self.costs(secrets, legal)
+        least = costs.min()
+        tied = legal[costs <= least + _TIE * abs(least)]
+        possible = np.intersect1d(tied, self.numbers(secrets), assume_unique=True)
+        return self.guesses[int((possible if len(possible) else tied).min())]
+
+    def ranked(self, secrets: Sequence[str], legal: Numbers) -> list[str]:
+        """The `legal` guesses, best first. Ties go to a possible secret, then by sorted order."""
+        costs = self.costs(secrets, legal)
+        order = np.argsort(costs)
+        costs, legal = costs[order], legal[order]
+        tier = np.cumsum(np.diff(costs, prepend=costs[0]) > _TIE * np.abs(costs))
+        cannot_win = ~np.isin(legal, self.numbers(secrets))
+        return [self.guesses[n] for n in legal[np.lexsort((legal, cannot_win, tier))].tolist()]
+
+    def costs(self, secrets: Sequence[str], legal: Numbers) -> Costs:
+        weights = weights_of(self.game, secrets)
+        if self._measure == PARTS:  # A part counts even if it weighs nothing.
+            weights = np.ones_like(weights)
+        if not all(secret in self._row_of for secret in secrets):
+            if len(secrets) * len(self.guesses) > self._most_cells:
+                return self._costs_in_batches(secrets, legal, weights)
+            self._load(secrets)
+        rows = np.array([self._row_of[secret] for secret in secrets], np.int64)
+        return split_costs(self._cells, rows, legal, weights, self._replies, self._measure)
+
+    def _load(self, secrets: Sequence[str]) -> None:
+        self._forget()
+        self._cells = score_matrix(self.game.rules, secrets, self.guesses).cells
+        self._row_of = {secret: row for row, secret in enumerate(secrets)}
+        self._replies = int(self._cells.max()) + 1
+
+    def _forget(self) -> None:
+        self._cells, self._row_of = np.zeros((0, 0), np.uint8), {}
+
+    def _costs_in_batches(self, secrets: Sequence[str], legal: Numbers, weights: Numbers) -> Costs:
+        self._forget()
+        rows = np.arange(len(secrets), dtype=np.int64)
+        costs = []
+        for batch in batches(
+            [self.guesses[n] for n in legal.tolist()], len(secrets), self._most_cells
+        ):
+            cells = score_matrix(self.game.rules, secrets, batch).cells
+            columns = self.everything[: len(batch)]
+            costs.append(
+                split_costs(cells, rows, columns, weights, int(cells.max()) + 1, self._measure)
+            )
+        return np.concatenate(costs)
+
+    @cached_property
+    def _hints(self) -> Numbers:
+        return hint_bits(self.guesses, self.game.rules)
+
+    @cached_property
+    def _avoided(self) -> NDArray[np.bool_]:
+        return np.array([guess in self.game.avoided for guess in self.guesses])
+
+
+def weights_of(game: Game, secrets: Sequence[str]) -> Numbers:
+    """Weights for the kernels: equal if all are zero, and scaled down if their sum is too large."""
+    weights = [game.weight_of[secret] for secret in secrets]
+    if excess := max(0, sum(weights).bit_length() - 62):
+        weights = [weight >> excess for weight in weights]
+    return np.array(weights if any(weights) else [1] * len(weights), np.int64)
+
+
+def batches(
+    guesses: Sequence[str], cells_each: int, most_cells: int = MOST_CELLS
+) -> Iterator[Sequence[str]]:
+    """`guesses` in runs whose matrix is a modest share of the memory allowed."""
+    size = max(1, most_cells // 2 // cells_each)
+    return (guesses[start : start + size] for start in range(0, len(guesses), size))
 
 
 class _Pending(NamedTuple):
@@ -23,10 +155,10 @@ class _Pending(NamedTuple):
     turns_played: int
 
 
-def greedy_root(game: Game, options: Options, measure: str) -> Node:
+def greedy_root(game: Game, options: Options, measure: str, most_cells: int = MOST_CELLS) -> Node:
     """The greedy tree of `measure`, under the guess rule, the weights, and the opening or list of
     first guesses in `options`. It takes no account of a depth cap."""
-    rater = Rater(game, measure)
+    rater = Rater(game, measure, most_cells=most_cells)
     if options.opening:
         root = Node(options.opening[0])
     else:

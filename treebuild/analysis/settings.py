@@ -1,4 +1,4 @@
-"""Checks what a caller asks of a build."""
+"""What a caller may ask of a tree. It loads no search, so that `--help` starts at once."""
 
 from typing import get_args
 
@@ -7,6 +7,9 @@ from treebuild.games.game import Game
 from treebuild.games.typed import Words, parse_guesses
 from treebuild.text import Remark, quoted
 from treebuild.tree.model import Objective, Options
+
+# In the order of the numbers that `treebuild.matrix.measures` gives them.
+MEASURES = ("entropy", "eliminated", "largest", "parts")
 
 
 def checked_options(
@@ -19,8 +22,7 @@ def checked_options(
 ) -> Options:
     if minimize not in get_args(Objective):
         raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
-    if max_depth is not None and not 1 <= max_depth < 1_000_000:
-        raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
+    checked_depth(max_depth)
     forced = parse_guesses(game, opening, remark)
     first = tuple(sorted(set(parse_guesses(game, first_from))))
     if first and not (first := tuple(w for w in first if not game.avoids(w, game.secrets))):
@@ -30,3 +32,9 @@ def checked_options(
     if len(forced) > 100:
         raise InputError(f"An opening has at most 100 guesses, not {len(forced):,}.")
     return Options(minimize, max_depth, forced, first)
+
+
+def checked_depth(max_depth: int | None) -> int | None:
+    if max_depth is not None and not 1 <= max_depth < 1_000_000:
+        raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
+    return max_depth

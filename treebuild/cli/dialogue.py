@@ -1,4 +1,4 @@
-"""What the commands for real games share: reading lines, listing words, and time limits."""
+"""What the commands for real games share: the loop of dialogue, and listing secrets."""
 
 import io
 import shutil
@@ -8,19 +8,76 @@ from contextlib import suppress
 
 import click
 
-from treebuild.cli.output import say
+from treebuild.analysis.planner import weighed
+from treebuild.cli.options import list_files
+from treebuild.cli.output import remark, say
+from treebuild.errors import InputError
+from treebuild.files import STDIN
+from treebuild.games.avoiding import masked
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
-from treebuild.play.manners import masked
-from treebuild.play.plans import weighed
 from treebuild.text import counted, table_lines
 
 FEW_SECRETS = 10
 
 
-def typed_lines(prompt: str) -> Iterator[str]:
+class Dialogue:
+    """Reads a line, obeys it, and goes on. A line that is refused gets a sentence, and no more."""
+
+    prompt = "> "
+    quit_words: tuple[str, ...] = ("quit", "exit")
+    changed = True  # whether the position is still to be shown
+
+    @property
+    def is_over(self) -> bool:
+        raise NotImplementedError
+
+    def obey(self, line: str) -> None:
+        """Raises InputError to refuse the line."""
+        raise NotImplementedError
+
+    def show_position(self) -> None:
+        """Called before a line is read, if the position has `changed`."""
+
+    def command_in(self, line: str) -> str | None:
+        """`line` as a command, or None if it can only be a reply."""
+        return line.lower()
+
+    def why_cut_short(self, refused: bool) -> str:
+        """Why piped input that ends here is a failure. Empty if it is none."""
+        return "its last line was refused" if refused else ""
+
+    def show_if_changed(self) -> None:
+        if self.changed:
+            self.changed = False
+            self.show_position()
+
+    def converse(self) -> None:
+        """Go on until the game is over, `quit` is typed, or the input ends."""
+        lines, refused = _typed_lines(self.prompt), False
+        while not self.is_over:
+            self.show_if_changed()
+            line = next(lines, None)
+            if line is None and not is_interactive() and (why := self.why_cut_short(refused)):
+                raise InputError(f"The input ended before the game did, and {why}.")
+            if line is None or self.command_in(line) in self.quit_words:
+                return
+            try:
+                self.obey(line)
+                refused = False
+            except InputError as error:
+                remark(str(error))
+                refused = True
+
+
+def require_free_stdin() -> None:
+    if STDIN in list_files():
+        raise InputError("The game is played on standard input, so a word list cannot come there.")
+
+
+def _typed_lines(prompt: str) -> Iterator[str]:
     """The lines of stdin that are not blank. Only a terminal is shown the prompt."""
-    if isinstance(sys.stdin, io.TextIOWrapper):
+    if isinstance(sys.stdin, io.TextIOWrapper) and sys.stdin.errors != "replace":
         sys.stdin.reconfigure(errors="replace")
     while (line := _read_line(prompt)) is not None:
         if line := line.removeprefix("\ufeff").strip():

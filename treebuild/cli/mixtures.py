@@ -5,8 +5,8 @@ from collections import defaultdict
 from fractions import Fraction
 
 from treebuild.cli.summary import game_line, labelled
+from treebuild.games.avoiding import masked
 from treebuild.games.game import Game
-from treebuild.play.manners import masked
 from treebuild.text import counted, table_lines
 from treebuild.tree.mixture import Mixture
 

@@ -1,6 +1,7 @@
 """The bundled lists of words that a player should not be told to guess."""
 
 import gzip
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -31,3 +32,9 @@ def avoid_advice(stored: Game, game: Game) -> str:
     names = (name for name in AVOID_LISTS if avoided_under(name, stored) == stored.avoided)
     name = stored.avoided != game.avoided and next(names, "")
     return f" To use it, give --avoid {name}." if name else ""
+
+
+def masked(game: Game, words: Sequence[str]) -> tuple[str, ...]:
+    """`words`, with stars for all but the first letter of those that are offensive and avoided."""
+    unfit = game.avoided and game.avoided & offensive_words()
+    return tuple(word[0].ljust(len(word), "*") if word in unfit else word for word in words)

@@ -1,1 +1,1 @@
-"""Walking a tree, hosting and reviewing. Nothing here loads the search."""
+"""Real games: following a tree, hosting, and duels. The search is loaded only when needed."""

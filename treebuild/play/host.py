@@ -1,74 +1,62 @@
 """The scoring side of a game: it hides a secret and replies to a person's guesses."""
 
 import random
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from treebuild.analysis.adviser import Advice, Adviser
+from treebuild.analysis.planner import PLAY_SECONDS, Planner, weighed
+from treebuild.analysis.settings import checked_depth
 from treebuild.errors import InputError
+from treebuild.games.avoiding import offensive_words
+from treebuild.games.dictionary import is_english
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import require_unfinished
-from treebuild.play.adviser import Advice, Adviser
-from treebuild.play.manners import fit_to_hide
-from treebuild.play.plans import SEARCH_SECONDS, NewPlanner, Plan, Time, search_seconds, weighed
-from treebuild.play.side import Side
+from treebuild.play.player import Side
 from treebuild.text import Remark, counted
-from treebuild.tree.model import Objective, Options, Tree, games_played
+from treebuild.tree.file import TreeSource, as_tree
+from treebuild.tree.mixture import Mixture
+from treebuild.tree.model import Options, Tree, games_played
+from treebuild.tree.sources import GameSource, game_and_tree, loaded
 
 
-def pick_secret(game: Game, seed: int | None = None, hardest: Tree | None = None) -> str:
-    """A random secret, by weight; with `hardest`, one that takes that tree the most guesses.
+def new_host(
+    game: GameSource,
+    secret: str | None = None,
+    *,
+    seed: int | None = None,
+    hardest: TreeSource | None = None,
+    strict: bool = False,
+    max_depth: int | None = None,
+    time: float | None = PLAY_SECONDS,
+    threads: int | None = None,
+    memory: int | str | None = None,
+) -> "Host":
+    """A host that hides `secret`, or else a random one, from the tree `hardest`'s longest games
+    if that is given. It takes `max_depth` guesses at most, and only listed ones if `strict`.
 
-    It is no avoided word, nor an offensive one of an English list, unless there is no other.
+    A mixture hides by its own chances. On a tree, a hint is its own guess. Any other hint searches
+    for `time` seconds.
     """
-    secrets, chance = list(game.secrets), random.Random(seed)
-    if hardest is not None:
-        length_of = {secret: len(path) for secret, path in games_played(hardest.game, hardest.root)}
-        longest = max(length_of[secret] for secret in fit_to_hide(game, list(length_of)))
-        secrets = [secret for secret in secrets if length_of.get(secret) == longest]
-        if not secrets:
-            raise InputError(
-                "None of the tree's hardest secrets is a secret of this game: "
-                "name the game and the lists that the tree was built for."
-            )
-
-    def draw(words: list[str]) -> str:
-        weight_of = weighed(game, words).weight_of
-        return chance.choices(words, [weight_of[word] for word in words])[0]
-
-    # Drawn from all at first, so that a seed's secret does not depend on what else is left out.
-    secret, fit = draw(secrets), fit_to_hide(game, secrets)
-    return secret if secret in fit else draw(fit)
+    source = loaded(game)
+    game, tree = game_and_tree(source)
+    if secret is None:
+        hidden = source.hidden_game if isinstance(source, Mixture) else game
+        secret = pick_secret(hidden, seed, None if hardest is None else as_tree(hardest))
+    options = Options(tree.options.minimize if tree else "mean", checked_depth(max_depth))
+    return Host(Adviser(game, Planner(time, threads, memory), tree, options), secret, strict)
 
 
 class Host(Side):
-    """Holds `secret` and scores guesses, `max_depth` at most, and only listed ones if `strict`.
+    """Holds `secret` and scores guesses, only listed ones if `strict`. `new_host` makes one."""
 
-    A hint comes from the plans `at_hand` or from `new_solver`. Neither is called before that.
-    """
-
-    def __init__(
-        self,
-        game: Game,
-        secret: str,
-        new_solver: NewPlanner,
-        seconds: float | None = SEARCH_SECONDS,
-        *,
-        time: Time = ...,
-        strict: bool = False,
-        max_depth: int | None = None,
-        minimize: Objective = "mean",
-        at_hand: Callable[[], Iterable[Plan]] = tuple,
-    ) -> None:
-        self.secret, self.strict, self.max_depth = checked_guess(game, secret), strict, max_depth
+    def __init__(self, adviser: Adviser, secret: str, strict: bool = False) -> None:
+        super().__init__(adviser)
+        game, self.max_depth = adviser.game, adviser.options.max_depth
+        self.secret, self.strict = checked_guess(game, secret), strict
         if self.secret not in game.weight_of:
             raise InputError(f"'{self.secret}' is not one of this game's secrets.")
-        if max_depth is not None and max_depth < 1:
-            raise InputError(f"The depth limit must be 1 or more, not {max_depth}.")
-        seconds = search_seconds(seconds, time, SEARCH_SECONDS)
-        options = Options(minimize, max_depth)
-        super().__init__(Adviser(game, new_solver, seconds, game.secrets, at_hand, options))
         # Avoided words are kept from the advice, and not from the person who guesses.
         self._referee = replace(game, avoided=frozenset())
 
@@ -90,10 +78,43 @@ class Host(Side):
     def hint(self) -> Advice:
         """The best guess found from the replies so far, with no look at the secret."""
         self._require_a_turn()
-        return self._advisers[-1].advice()
+        return self.adviser.advice()
 
     def _require_a_turn(self) -> None:
         require_unfinished(self.history)
         if self.over:
             guesses = counted(len(self.history), "guess", "guesses")
             raise InputError(f"The game is over: it allows only {guesses}.")
+
+
+def pick_secret(game: Game, seed: int | None = None, hardest: Tree | None = None) -> str:
+    """A random secret, by weight; with `hardest`, one that takes that tree the most guesses.
+
+    It is no avoided word, nor an offensive one of an English list, unless there is no other.
+    """
+    secrets, chance = list(game.secrets), random.Random(seed)
+    if hardest is not None:
+        length_of = {secret: len(path) for secret, path in games_played(hardest.game, hardest.root)}
+        longest = max(length_of[secret] for secret in _fit_to_hide(game, list(length_of)))
+        secrets = [secret for secret in secrets if length_of.get(secret) == longest]
+        if not secrets:
+            raise InputError(
+                "None of the tree's hardest secrets is a secret of this game: "
+                "name the game and the lists that the tree was built for."
+            )
+
+    def draw(words: list[str]) -> str:
+        weight_of = weighed(game, words).weight_of
+        return chance.choices(words, [weight_of[word] for word in words])[0]
+
+    # Drawn from all at first, so that a seed's secret does not depend on what else is left out.
+    secret, fit = draw(secrets), _fit_to_hide(game, secrets)
+    return secret if secret in fit else draw(fit)
+
+
+def _fit_to_hide(game: Game, secrets: list[str]) -> list[str]:
+    """Those of `secrets` that are neither avoided nor offensive in English; all, if none is so."""
+    unfit = game.avoided
+    if not offensive_words().isdisjoint(secrets) and is_english(game):
+        unfit |= offensive_words()
+    return [secret for secret in secrets if secret not in unfit] or secrets

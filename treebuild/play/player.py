@@ -1,18 +1,72 @@
 """The guessing side of a game: it follows a tree, and searches where the game leaves it."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from treebuild.analysis.adviser import Advice, Adviser
+from treebuild.analysis.planner import PLAY_SECONDS, Planner, shipped_tree
+from treebuild.analysis.settings import checked_depth
 from treebuild.errors import InputError
+from treebuild.games.dictionary import wider_list, with_full_dictionary
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
+from treebuild.games.slips import no_fit_sentence, shown_slips
 from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import parse_reply, require_unfinished
-from treebuild.play.adviser import Advice, Adviser
-from treebuild.play.plans import SEARCH_SECONDS, NewPlanner, Planner, Time, plan_of, search_seconds
-from treebuild.play.side import Side
-from treebuild.play.slips import no_fit_sentence, shown_slips
-from treebuild.tree.file import TreeSource, as_tree
+from treebuild.games.typed import (
+    Words,
+    format_position,
+    parse_guesses,
+    parse_position,
+    parse_reply,
+    require_unfinished,
+)
+from treebuild.text import Remark, counted
+from treebuild.tree.file import drawn_tree
+from treebuild.tree.model import Options
+from treebuild.tree.sources import GameSource
+
+# A position that starts with this word is one of the game with the full dictionary.
+_FULL = re.compile(r"\s*full(\s+(?![\s=])|\s*$)", re.IGNORECASE)
+
+
+def new_player(
+    game: GameSource,
+    after: str | History = (),
+    *,
+    opening: Words = (),
+    max_depth: int | None = None,
+    seed: int | None = None,
+    time: float | None = PLAY_SECONDS,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    remark: Remark | None = None,
+) -> "Player":
+    """A player at the position `after`. It follows `game` if that is a tree, or else the game's
+    shipped tree. Where there is none to follow, it searches each position for `time` seconds.
+
+    It makes the guesses of `opening` first, and tries to finish within `max_depth`. Of a mixture it
+    plays one tree, drawn by `seed`.
+    """
+    planner, is_game = Planner(time, threads, memory), isinstance(game, Game)
+    if isinstance(game, Game):
+        tree = shipped_tree(game)
+    else:
+        tree = drawn_tree(game, seed)
+        game = tree.game
+    first, options = parse_guesses(game, opening, remark), tree.options if tree else Options()
+    options = replace(
+        options, opening=first, max_depth=checked_depth(max_depth) or options.max_depth
+    )
+    if tree and first not in ((), (tree.root.guess,), tree.options.opening):
+        tree = None
+    player = Player(Adviser(game, planner, tree, options, shipped=is_game and not tree))
+    if isinstance(after, str) and (full := _FULL.match(after)):
+        player.widen()
+        after = after[full.end() :]
+    for turn in parse_position(player.game, after, remark):
+        player.record(*turn)
+    return player
 
 
 @dataclass(frozen=True)
@@ -29,45 +83,71 @@ class Alternative:
     proven: bool
 
 
-def _no_solver(game: Game) -> Planner:
-    raise InputError("This position is not in the tree, and the player has no solver.")
+class Side:
+    """What the player and the host both know of a game in play. `adviser` is for its position."""
+
+    def __init__(self, adviser: Adviser) -> None:
+        self.adviser = adviser
+
+    def __repr__(self) -> str:
+        turns, left = counted(len(self.history), "turn"), counted(len(self.possible), "secret")
+        return f"<{type(self).__name__} of {self.game.name}: {turns}, {left} left>"
+
+    @property
+    def game(self) -> Game:
+        return self.adviser.game
+
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        return self.adviser.history
+
+    @property
+    def possible(self) -> tuple[str, ...]:
+        """The secrets that fit every reply so far."""
+        return tuple(self.adviser.secrets)
+
+    @property
+    def won(self) -> bool:
+        return self.game.is_over(self.history)
+
+    def undo(self) -> Turn:
+        """Take back the last turn, and return it."""
+        if self.adviser.earlier is None:
+            raise InputError("There is no turn to take back.")
+        turn, self.adviser = self.history[-1], self.adviser.earlier
+        return turn
+
+    def _advance(self, *turns: Turn) -> None:
+        for turn in turns:
+            self.adviser = self.adviser.after(turn)
 
 
 class Player(Side):
-    """Guesses at a secret that someone else holds.
+    """Guesses at a secret that someone else holds. `new_player` makes one."""
 
-    `new_solver` is called only once the game leaves the tree, and each search takes about
-    `seconds` at most. Without it, there is no advice off the tree.
-    """
+    _is_widened = False
 
-    def __init__(
-        self,
-        tree: TreeSource,
-        new_solver: NewPlanner = _no_solver,
-        seconds: float | None = SEARCH_SECONDS,
-        *,
-        time: Time = ...,
-    ) -> None:
-        tree, seconds = as_tree(tree), search_seconds(seconds, time, SEARCH_SECONDS)
-        game, plans = tree.game, [plan_of(tree, tree.options.minimize)]
-        super().__init__(Adviser(game, new_solver, seconds, game.secrets, plans.copy, tree.options))
+    @property
+    def position(self) -> str:
+        """The text that `after` takes to go on from here."""
+        return f"{'full ' * self._is_widened}{format_position(self.history)}".rstrip()
 
     def advice(self) -> Advice:
         """What to guess now. Raises InputError if the game is won or no secret fits."""
-        return self._adviser().advice()
+        return self._open_position().advice()
 
     def another(self, besides: Collection[str] = ()) -> Alternative:
         """The best guess by its mean that is neither the one advised nor among `besides`."""
-        adviser = self._adviser()
+        adviser = self._open_position()
         advised = adviser.advised()
         passed = {advised.root.guess, *(checked_guess(self.game, word) for word in besides)}
-        ranked = (plan.root.guess for plan in adviser.ranked(len(passed) + 1))
+        ranked = (other.root.guess for other in adviser.ranked(len(passed) + 1))
         if (guess := next((word for word in ranked if word not in passed), None)) is None:
             raise InputError("There is no other guess that the rules allow here.")
-        plan, _ = adviser.compare(guess, advised)
-        mean, cost = plan.total / adviser.weight, (plan.total - advised.total) / adviser.weight
-        proven = plan.proven and adviser.options.minimize == "mean"
-        return Alternative(guess, plan.worst, mean, cost, proven)
+        other, _ = adviser.compare(guess, advised)
+        mean, cost = adviser.mean(other.total), adviser.mean(other.total - advised.total)
+        proven = other.proven and adviser.options.minimize == "mean"
+        return Alternative(guess, other.worst, mean, cost, proven)
 
     def record(self, guess: str, reply: str) -> None:
         """Note a turn as a person would type it. The guess need not be the one advised."""
@@ -84,21 +164,25 @@ class Player(Side):
         right = Turn(guess, parse_reply(self.game.rules, reply, guess))
         first = guesses.index(guess)
         later = [right if turn.guess == guess else turn for turn in self.history[first:]]
-        self._replay(self._advisers[: first + 1], [right] if right.reply == WIN else later)
+        self._rewind(first)
+        self._advance(*([right] if right.reply == WIN else later))
 
-    def widen(self, game: Game) -> None:
-        """Go on with the lists of `game`, which has the same rules. The tree no longer applies."""
-        if game.rules != self.game.rules:
-            raise InputError("The rules cannot change in the middle of a game.")
-        self.game = game
-        start = replace(self._advisers[0], game=game, secrets=game.secrets, at_hand=tuple)
-        self._replay([start], self.history)
+    def widen(self) -> None:
+        """Let the secret be any extra guess, or any word of the full dictionary if that suits the
+        game. The tree no longer applies."""
+        wider, history = with_full_dictionary(self.game), self.history
+        if len(wider.secrets) == len(self.game.secrets):
+            raise InputError(f"There is no other secret in {wider_list(self.game)}.")
+        self._rewind(0)
+        self.adviser = replace(self.adviser, game=wider, tree=None, shipped=False)
+        self._is_widened = True
+        self._advance(*history)
 
     def play_out(self, secret: str) -> list[Turn]:
         """Follow the advice against a known secret, and return the whole game."""
         secret = checked_guess(self.game, secret)
         if secret not in self.game.weight_of:
-            raise InputError(f"'{secret}' is not one of this tree's secrets.")
+            raise InputError(f"'{secret}' is not one of this game's secrets.")
         if secret not in self.possible:
             raise InputError(f"'{secret}' does not fit the replies so far.")
         while not self.won:
@@ -106,13 +190,12 @@ class Player(Side):
             self._advance(Turn(guess, self.game.rules.reply(guess, secret)))
         return list(self.history)
 
-    def _adviser(self) -> Adviser:
+    def _open_position(self) -> Adviser:
         require_unfinished(self.history)
         if not self.possible:
             raise InputError(no_fit_sentence(shown_slips(self.game, self.history)))
-        return self._advisers[-1]
+        return self.adviser
 
-    def _replay(self, kept: list[Adviser], turns: History) -> None:
-        self._advisers = kept
-        for turn in turns:
-            self._advance(turn)
+    def _rewind(self, turns: int) -> None:
+        while len(self.history) > turns:
+            self.undo()

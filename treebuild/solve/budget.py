@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from treebuild.native.library import seconds_compiling
 from treebuild.search.units import NO_BUDGET
+from treebuild.solve.progress import Progress
 
 
 class Budget:
@@ -40,6 +41,28 @@ class Budget:
 
     def _note(self) -> None:
         self.interrupted = True
+
+
+class Clock(Budget):
+    """One limit of time, and one ear for signals, over an analysis that makes many searches.
+
+    `report` is called many times a second.
+    """
+
+    def __init__(self, seconds: float | None, report: Callable[[], object]) -> None:
+        super().__init__(seconds)
+        self.limit, self._report = math.inf if seconds is None else seconds, report
+
+    def is_past(self, share: float = 1.0) -> bool:
+        """Whether that share of the time has gone, or a signal has come."""
+        self._report()
+        return self.interrupted or self.elapsed >= share * self.limit
+
+    def watch(
+        self, enough: Callable[[Progress], bool] = lambda _: False
+    ) -> Callable[[Progress], bool]:
+        """Ends a search once it has a tree, and time is up or that tree is `enough`."""
+        return lambda now: now.total is not None and (self.is_past() or enough(now))
 
 
 @contextmanager

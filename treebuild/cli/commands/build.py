@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from treebuild.analysis.measures import MEASURES
+from treebuild.analysis.settings import MEASURES
 from treebuild.cli.delivery import Destination
 from treebuild.cli.display import display
 from treebuild.cli.options import (

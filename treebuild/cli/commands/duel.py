@@ -8,29 +8,28 @@ from typing import Any, get_args
 
 import click
 
-from treebuild.analysis.advice import REVIEW_SECONDS, review_game
-from treebuild.analysis.opponents import new_duel
-from treebuild.cli.commands.host import obey_guesser
-from treebuild.cli.commands.play import Session
+from treebuild.analysis.planner import REVIEW_SECONDS
+from treebuild.analysis.review import review_game
+from treebuild.cli.commands.host import Hosting
+from treebuild.cli.commands.play import Guessing
 from treebuild.cli.commands.review import say_review
-from treebuild.cli.dialogue import is_interactive, typed_lines
+from treebuild.cli.dialogue import Dialogue, require_free_stdin
 from treebuild.cli.options import (
     game_or_tree_options,
     json_option,
-    list_files,
     resource_options,
     time_option,
 )
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
-from treebuild.files import STDIN
 from treebuild.games.rules import WIN, Turn
+from treebuild.games.slips import wrong_replies
 from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import format_position, reply_forms
-from treebuild.play.at_hand import GameSource
-from treebuild.play.duel import Duel, Level
-from treebuild.play.slips import wrong_replies
+from treebuild.play.duel import Duel, Level, new_duel
+from treebuild.play.player import Player
 from treebuild.text import counted, quoted, table_lines
+from treebuild.tree.sources import GameSource
 
 _HELP = """\
   undo             take back the last reply or guess
@@ -68,8 +67,7 @@ def command(
     Type your guess, then the reply to mine, a line each. Whoever needs fewer turns wins. With
     --json the dialogue goes to stderr, and the result to stdout.
     """
-    if STDIN in list_files():
-        raise InputError("The match is played on standard input, so a word list cannot come there.")
+    require_free_stdin()
     duel = new_duel(game, level, seed=seed, time=time, remark=remark, **limits)
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         _Match(duel).play()
@@ -82,13 +80,20 @@ def command(
         say_review(duel.host.game, turns)
 
 
-class _Match(Session):
+class _Match(Guessing):
     """The dialogue of `play` for the program's guesses, and that of `host` for the person's."""
+
+    prompt = "> "
+    quit_words = Dialogue.quit_words
 
     def __init__(self, duel: Duel) -> None:
         super().__init__(duel.player)
-        self.duel, self.host, self.lines = duel, duel.host, typed_lines("> ")
+        self.duel, self.host = duel, duel.host
         del self.commands["another"]
+
+    @property
+    def is_over(self) -> bool:
+        return self.duel.outcome is not None
 
     @property
     def awaits_guess(self) -> bool:
@@ -97,7 +102,7 @@ class _Match(Session):
     def play(self) -> None:
         say(f"I have hidden one of {counted(len(self.host.possible), 'secret')}. Hide yours.")
         say(f"So that you can check me later, the SHA-256 of mine is {self.duel.commitment}")
-        remark(f"{self.host.game.rules.kind.meaning()} Type 'help' for more.")
+        remark(f"{self.game.rules.kind.meaning()} Type 'help' for more.")
         try:
             self.converse()
             self.show_outcome()
@@ -105,32 +110,7 @@ class _Match(Session):
             say(f"My secret was '{self.host.secret}'. The SHA-256 was of this line:")
             say(self.duel.revelation)
         if self.duel.outcome == "win" and not self.player.won:
-            self.check_replies()
-
-    def converse(self) -> None:
-        refused = False
-        while self.duel.outcome is None:
-            if self.changed:
-                self.show_position()
-            line = next(self.lines, None)
-            if line is None and not is_interactive():
-                self.refuse_early_end(refused)
-            if line is None or self.command_in(line) in ("quit", "exit"):
-                return
-            refused = self.refuses(line)
-
-    def refuses(self, line: str) -> bool:
-        try:
-            self.obey(line)
-        except InputError as error:
-            remark(str(error))
-            return True
-        return False
-
-    def refuse_early_end(self, refused: bool) -> None:
-        if refused or not self.player.possible:
-            why = "its last line was refused" if self.player.possible else "no secret fits"
-            raise InputError(f"The input ended before the match did, and {why}.")
+            _Audit(self.player).converse()
 
     def obey(self, line: str) -> None:
         command = self.command_in(line) or ""
@@ -139,7 +119,7 @@ class _Match(Session):
             super().obey(line)
             return
         turns = len(self.host.history)
-        obey_guesser(self.host, line)
+        Hosting(self.host).obey(line)
         self.changed = len(self.host.history) > turns
 
     def record(self, turn: Turn) -> None:
@@ -153,7 +133,7 @@ class _Match(Session):
         self.changed = True
 
     def show_position(self) -> None:
-        self.changed, self.advised = False, None
+        self.advised = None
         if self.awaits_guess:
             self.show_sheets()
             say(f"Your guess {len(self.host.history) + 1}?")
@@ -174,7 +154,7 @@ class _Match(Session):
 
     def show_help(self) -> None:
         if self.advised:
-            say(f"Reply with {reply_forms(self.player.game.rules, self.advised)}. Or type:")
+            say(f"Reply with {reply_forms(self.game.rules, self.advised)}. Or type:")
         else:
             say("Type a guess, or:" if self.awaits_guess else "Type:")
         say(_HELP)
@@ -193,32 +173,42 @@ class _Match(Session):
         if count := self.duel.guesses_taken_back:
             say(f"You took back {counted(count, 'guess', 'guesses')} after seeing the reply.")
         if self.player.won:
-            self.show_slips(self.player.history[-1].guess)
+            _show_slips(self.player, self.player.history[-1].guess)
 
-    def check_replies(self) -> None:
-        """A reply may be wrong and still fit some other secret."""
+
+class _Audit(Dialogue):
+    """Asks the winner for their secret, since a wrong reply may still fit some other one."""
+
+    def __init__(self, player: Player) -> None:
+        self.player, self.secret = player, ""
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.secret)
+
+    def show_position(self) -> None:
         say("What was your secret? I will check your replies, unless you type 'quit'.")
-        for line in self.lines:
-            if line.lower() in ("quit", "exit"):
-                return
-            try:
-                secret = checked_guess(self.player.game, line)
-                if not self.player.game.rules.can_be_secret(secret):
-                    raise InputError(f"{quoted(secret)} cannot be a secret.")
-            except InputError as error:
-                remark(str(error))
-                continue
-            if secret not in self.player.game.weight_of:
-                say(f"{quoted(secret)} is not among my secrets, so I could not have found it.")
-            if not self.show_slips(secret):
-                say("Every reply was right.")
-            return
 
-    def show_slips(self, secret: str) -> bool:
-        history = self.player.history
-        slips = wrong_replies(self.player.game.rules, history, secret)
-        for turn, right in slips:
-            guess, given = history[turn]
-            outcome = "wins" if right == WIN else f"scores {right}"
-            say(f"At '{secret}', my '{guess}' {outcome}, and you said {given}.")
-        return bool(slips)
+    def why_cut_short(self, refused: bool) -> str:
+        return ""
+
+    def obey(self, line: str) -> None:
+        game = self.player.game
+        secret = checked_guess(game, line)
+        if not game.rules.can_be_secret(secret):
+            raise InputError(f"{quoted(secret)} cannot be a secret.")
+        self.secret = secret
+        if secret not in game.weight_of:
+            say(f"{quoted(secret)} is not among my secrets, so I could not have found it.")
+        if not _show_slips(self.player, secret):
+            say("Every reply was right.")
+
+
+def _show_slips(player: Player, secret: str) -> bool:
+    history = player.history
+    slips = wrong_replies(player.game.rules, history, secret)
+    for turn, right in slips:
+        guess, given = history[turn]
+        outcome = "wins" if right == WIN else f"scores {right}"
+        say(f"At '{secret}', my '{guess}' {outcome}, and you said {given}.")
+    return bool(slips)

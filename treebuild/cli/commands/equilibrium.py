@@ -35,7 +35,7 @@ def command(game: Game, output: str | None, as_json: bool, **settings: Any) -> N
     No secret costs the guesser more than `high` on average, and against the hider no strategy has
     a mean below `low`. Ctrl-C stops the search and saves the best mixture so far.
     """
-    from treebuild.analysis.equilibrium import find_equilibrium
+    from treebuild.analysis.equilibrium.search import find_equilibrium
 
     destination = Destination(output, f"{game.name}-mixed.msgpack", list_files())
 

@@ -4,22 +4,22 @@ from typing import Any
 
 import click
 
-from treebuild.analysis.advice import REVIEW_SECONDS, new_host, review_game
+from treebuild.analysis.planner import REVIEW_SECONDS
+from treebuild.analysis.review import review_game
 from treebuild.cli.commands.review import say_review
 from treebuild.cli.dialogue import (
-    is_interactive,
+    Dialogue,
+    require_free_stdin,
     say_secrets,
     secrets_left,
-    typed_lines,
 )
-from treebuild.cli.options import game_or_tree_options, list_files, resource_options, time_option
+from treebuild.cli.options import game_or_tree_options, resource_options, time_option
 from treebuild.cli.output import remark, say
 from treebuild.errors import InputError
-from treebuild.files import STDIN
 from treebuild.games.typed import parse_guesses
-from treebuild.play.at_hand import GameSource
-from treebuild.play.host import Host
+from treebuild.play.host import Host, new_host
 from treebuild.text import counted
+from treebuild.tree.sources import GameSource
 
 _HELP = """\
 Type a guess, or:
@@ -54,60 +54,55 @@ def command(
     """Hide a secret and score your guesses, a line each."""
     if secret is not None and (seed is not None or hardest is not None):
         raise InputError("--secret leaves nothing to pick, so it cannot take --seed or --hardest.")
-    if STDIN in list_files():
-        raise InputError("The guesses come from standard input, so a word list cannot.")
+    require_free_stdin()
     host = new_host(
         game, secret, seed=seed, hardest=hardest, strict=strict, max_depth=max_depth, **limits
     )
     remark(f"The secret is one of {len(host.possible):,}. Type a guess, 'hint' or 'help'.")
-    refused = _converse(host)
-    if host.won:
-        say(f"You found '{host.secret}' in {counted(len(host.history), 'guess', 'guesses')}.")
-    else:
-        say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
-    if refused and not is_interactive():
-        raise InputError("The input ended before the game did, and its last line was refused.")
+    try:
+        Hosting(host).converse()
+    finally:
+        if host.won:
+            say(f"You found '{host.secret}' in {counted(len(host.history), 'guess', 'guesses')}.")
+        else:
+            say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
     if review and host.history:
         say("")
         say_review(host.game, review_game(game, host.history, **limits))
 
 
-def _converse(host: Host) -> bool:
-    """Play until its end, `quit` or the input's end. Returns whether the last line was bad."""
-    refused = False
-    for line in typed_lines("guess> "):
-        if line.lower() in ("quit", "exit"):
-            return False
-        try:
-            obey_guesser(host, line)
-            refused = False
-        except InputError as error:
-            remark(str(error))
-            refused = True
-        if host.over:
-            break
-    return refused
+class Hosting(Dialogue):
+    """The person guesses, and the program replies."""
 
+    prompt = "guess> "
 
-def obey_guesser(host: Host, line: str) -> None:
-    match line.lower().split(maxsplit=1):
-        case ["help"] | ["?"]:
-            say(_HELP)
-        case ["list"]:
-            say_secrets(host.game, host.possible)
-        case ["hint"]:
-            advice = host.hint()
-            quality = "proven best" if advice.proven else "best found, not proven"
-            left = secrets_left(host.game, host.possible)
-            say(f"{left}. Try '{advice.guess}' ({quality}).")
-        case ["guess", _] if host.game.spelled(line) not in host.game.listed:
-            _score(host, line.split(maxsplit=1)[1])
-        case _:
-            _score(host, line)
+    def __init__(self, host: Host) -> None:
+        self.host = host
 
+    @property
+    def is_over(self) -> bool:
+        return self.host.over
 
-def _score(host: Host, text: str) -> None:
-    if host.game.rules.table:  # A name may be typed bare, or in quotes as `list` shows it.
-        text = " ".join(parse_guesses(host.game, text)) if text[0] in "'\"" else text
-    host.guess(text, remark)
-    say(" ".join(host.history[-1]))
+    def obey(self, line: str) -> None:
+        host, game = self.host, self.host.game
+        match line.lower().split(maxsplit=1):
+            case ["help"] | ["?"]:
+                say(_HELP)
+            case ["list"]:
+                say_secrets(game, host.possible)
+            case ["hint"]:
+                advice = host.hint()
+                quality = "proven best" if advice.proven else "best found, not proven"
+                left = secrets_left(game, host.possible)
+                say(f"{left}. Try '{advice.guess}' ({quality}).")
+            case ["guess", _] if game.spelled(line) not in game.listed:
+                self.score(line.split(maxsplit=1)[1])
+            case _:
+                self.score(line)
+
+    def score(self, text: str) -> None:
+        host, game = self.host, self.host.game
+        if game.rules.table:  # A name may be typed bare, or in quotes as `list` shows it.
+            text = " ".join(parse_guesses(game, text)) if text[0] in "'\"" else text
+        host.guess(text, remark)
+        say(" ".join(host.history[-1]))

@@ -14,7 +14,7 @@ from treebuild.games.typed import format_guesses
 from treebuild.text import counted, table_lines
 
 if TYPE_CHECKING:
-    from treebuild.analysis.opening import Opening
+    from treebuild.analysis.opening.search import Opening
 
 
 @click.command()
@@ -31,7 +31,7 @@ def command(game: Game, as_json: bool, **settings: Any) -> None:
     Totals are with the best play after them, which `build --opening` turns into a tree. Ctrl-C
     stops the search and prints the best so far.
     """
-    from treebuild.analysis.opening import best_openings
+    from treebuild.analysis.opening.search import best_openings
 
     def note(seconds: float, best: "Opening") -> None:
         show(seconds, lambda: f"{format_guesses(best.opening)}: total {best.total:,}")

@@ -1,5 +1,6 @@
 """`treebuild play`: guess a person's secret."""
 
+import os
 import re
 import shlex
 from collections.abc import Callable
@@ -7,26 +8,36 @@ from typing import Any
 
 import click
 
-from treebuild.analysis.advice import new_player
+from treebuild.analysis.adviser import Advice
+from treebuild.analysis.planner import PLAY_SECONDS
 from treebuild.cli.dialogue import (
+    Dialogue,
     is_interactive,
+    require_free_stdin,
     say_secrets,
     secrets_left,
-    typed_lines,
 )
-from treebuild.cli.options import json_option, resource_options, time_option
+from treebuild.cli.options import (
+    json_option,
+    load_source,
+    pop_game_options,
+    resource_options,
+    time_option,
+    unloaded_game_options,
+)
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
-from treebuild.games.rules import History, Turn
+from treebuild.games.avoiding import masked
+from treebuild.games.dictionary import wider_list, with_full_dictionary
+from treebuild.games.game import Game
+from treebuild.games.rules import Turn
+from treebuild.games.slips import fit_phrase, no_fit_sentence, shown_slips, wrong_replies
 from treebuild.games.typed import format_position, parse_position, parse_reply, reply_forms
-from treebuild.play.adviser import Advice
-from treebuild.play.dictionary import takes_dictionary, with_full_dictionary
-from treebuild.play.manners import masked
-from treebuild.play.plans import SEARCH_SECONDS
-from treebuild.play.player import Player
-from treebuild.play.slips import fit_phrase, no_fit_sentence, shown_slips, wrong_replies
+from treebuild.play.player import Player, new_player
 from treebuild.text import counted
-from treebuild.tree.file import drawn_tree, is_mixture, open_tree
+from treebuild.tree.file import is_mixture, open_tree, shipped_trees
+from treebuild.tree.model import Tree
+from treebuild.tree.sources import GameSource
 
 _SLIPS_SHOWN = 5
 _MOST_REPLAYED_FIRST = 10_000
@@ -42,32 +53,33 @@ _HELP = """\
 
 
 @click.command()
-@click.argument("tree")
+@unloaded_game_options
 @click.option("--secret", metavar="WORD", help="Play against this secret, a line for each guess.")
 @click.option("--after", default="", metavar="TURNS", help='Start here: "sport=2 spore=3".')
+@click.option("--opening", default="", metavar="GUESSES", help="Make these guesses first.")
+@click.option("--max-depth", type=int, metavar="N", help="Try to finish within N guesses.")
 @click.option("--seed", type=int, help="Draw the same tree from a mixture every time.")
-@time_option("How long to search a position that is not in the tree.", SEARCH_SECONDS)
+@time_option("How long to search a position that no tree holds.", PLAY_SECONDS)
 @resource_options
 @json_option
-def command(
-    tree: str, secret: str | None, after: str, seed: int | None, as_json: bool, **limits: Any
-) -> None:
-    """Guess your secret, reading a reply a line.
+def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) -> None:
+    """Advise each guess, and read the reply that it gets.
 
-    TREE is a tree or a mixture: its file, or its shipped name. Type 'help' during the game for
-    the forms of a reply, and for making a guess of your own.
+    It follows a TREE, which is a file or a shipped name. For a GAME that has no shipped tree, it
+    searches as the game goes. Type 'help' during the game for the forms of a reply, and for making
+    a guess of your own.
     """
     if as_json and secret is None:
         raise InputError("--json needs --secret: a game played line by line is not one value.")
-    loaded, replay = (drawn_tree(tree, seed), None) if is_mixture(tree) else open_tree(tree)
+    source, replay = _opened(game_name, pop_game_options(settings))
     # A large tree is replayed while the player thinks about its first guess.
-    is_large = len(loaded.game.secrets) > _MOST_REPLAYED_FIRST and bool(loaded.figures.histogram)
-    replays_later = is_large and secret is None and not after
+    replays_later = _is_large(source) and secret is None and not settings["after"]
     if replay and not replays_later:
         replay()
-    player = new_player(loaded, parse_position(loaded.game, after, remark), **limits)
+    player = new_player(source, **settings, remark=remark)
     if secret is None:
-        Session(player).run(replay if replays_later else None)
+        require_free_stdin()
+        Guessing(player).run(replay if replays_later else None)
     elif as_json:
         say_json([turn._asdict() for turn in player.play_out(secret)])
     else:
@@ -75,14 +87,30 @@ def command(
             say(f"{guess} {reply}")
 
 
-class Session:
-    """The dialogue. Nothing that is typed ends it but a win or `quit`."""
+def _opened(name: str, options: dict[str, Any]) -> tuple[GameSource, Callable[[], None] | None]:
+    """The game or strategy that `name` stands for, and a tree's replay, which is still to run."""
+    is_stored = name in shipped_trees() or (os.path.exists(name) and not os.path.isdir(name))
+    if is_stored and not options and not is_mixture(name):
+        return open_tree(name)
+    return load_source(name, options), None
+
+
+def _is_large(source: GameSource) -> bool:
+    if not isinstance(source, Tree) or not source.figures.histogram:
+        return False
+    return len(source.game.secrets) > _MOST_REPLAYED_FIRST
+
+
+class Guessing(Dialogue):
+    """The program guesses, and the person replies."""
+
+    prompt = "reply> "
+    quit_words: tuple[str, ...] = ("quit", "exit", "q")
 
     def __init__(self, player: Player) -> None:
         self.player = player
         self.advised: str | None = None
         self.passed: list[str] = []  # the guesses that were offered here before that one
-        self.changed = True
         self.commands: dict[str, Callable[[], None]] = {
             "another": self.offer_another,
             "undo": self.undo,
@@ -92,41 +120,34 @@ class Session:
             "?": self.show_help,
         }
 
+    @property
+    def game(self) -> Game:
+        return self.player.game
+
+    @property
+    def is_over(self) -> bool:
+        return self.player.won
+
     def run(self, before_first_reply: Callable[[], None] | None) -> None:
         try:
             if is_interactive():
                 remark("Type the reply to each guess, X for a win, or 'help'.")
             if before_first_reply:
-                self.show_position()
+                self.show_if_changed()
                 before_first_reply()
             self.converse()
+            if self.player.won:
+                self.show_win()
         finally:
-            if self.player.history and not self.player.won:
-                remark(f"To go on from here, add --after {_for_shell(self.player.history)}")
+            if self.player.position and not self.player.won:
+                remark(f"To go on from here, add --after {_for_shell(self.player.position)}")
 
-    def converse(self) -> None:
-        lines = typed_lines("reply> ")
-        refused = False
-        while not self.player.won:
-            if self.changed:
-                self.show_position()
-            line = next(lines, None)
-            if line is None and not is_interactive() and (refused or not self.player.possible):
-                why = "its last line was refused" if self.player.possible else "no secret fits"
-                raise InputError(f"The input ended before the game did, and {why}.")
-            if line is None or self.command_in(line) in ("quit", "exit", "q"):
-                return
-            try:
-                self.obey(line)
-                refused = False
-            except InputError as error:
-                remark(str(error))
-                refused = True
-        self.show_win()
+    def why_cut_short(self, refused: bool) -> str:
+        return super().why_cut_short(refused) if self.player.possible else "no secret fits"
 
     def command_in(self, line: str) -> str | None:
         """`line` as a command. A table's reply may be any text, and comes first."""
-        if self.advised and self.player.game.rules.kind.typed_reply(line, self.advised):
+        if self.advised and self.game.rules.kind.typed_reply(line, self.advised):
             return None
         return line.lower().removeprefix("/")
 
@@ -137,7 +158,7 @@ class Session:
         elif command and word.lower() == "fix" and not rest.lstrip().startswith("="):
             self.fix(rest)
         elif command and "=" in line:
-            for turn in parse_position(self.player.game, line, remark):
+            for turn in parse_position(self.game, line, remark):
                 self.record(turn)
         elif self.advised is None:
             raise InputError("No guess is waiting for a reply: type 'undo', or 'help' for more.")
@@ -146,9 +167,9 @@ class Session:
 
     def read_reply(self, line: str, guess: str) -> str:
         try:
-            return parse_reply(self.player.game.rules, line, guess)
+            return parse_reply(self.game.rules, line, guess)
         except InputError as error:
-            game = self.player.game
+            game = self.game
             word = game.spelled(line if game.rules.table else line.split()[0])
             if word in game.listed and word != guess:
                 turn = format_position([Turn(word, "REPLY")])
@@ -156,7 +177,7 @@ class Session:
             raise
 
     def record(self, turn: Turn) -> None:
-        game, history = self.player.game, self.player.history
+        game, history = self.game, self.player.history
         if turn.guess != self.advised and not game.rules.allows(turn.guess, history):
             remark(game.why_illegal(turn.guess, history, unlisted=True))
         self.player.record(*turn)
@@ -176,25 +197,19 @@ class Session:
         self.changed = True
 
     def fix(self, text: str) -> None:
-        turns = parse_position(self.player.game, text)
+        turns = parse_position(self.game, text)
         if len(turns) != 1:
             raise InputError("Name one guess and its right reply: fix GUESS=REPLY.")
         self.player.correct(*turns[0])
         self.changed = True
 
     def widen(self) -> None:
-        wider = with_full_dictionary(self.player.game)
-        if len(wider.secrets) == len(self.player.game.secrets):
-            raise InputError(f"There is no other secret in {self.wider_list()}.")
-        self.player.widen(wider)
-        say(f"The secret may now be any of {counted(len(wider.secrets), 'word')}.")
+        self.player.widen()
+        say(f"The secret may now be any of {counted(len(self.game.secrets), 'word')}.")
         self.changed = True
 
-    def wider_list(self) -> str:
-        return "the full dictionary" if takes_dictionary(self.player.game) else "the guesses"
-
     def show_position(self) -> None:
-        self.changed, self.advised, self.passed = False, None, []
+        self.advised, self.passed = None, []
         if not self.player.possible:
             self.show_dead_end()
             return
@@ -205,10 +220,11 @@ class Session:
             return
         self.advised = advice.guess
         say(f"Guess {len(self.player.history) + 1}: {advice.guess}")
-        say(f"  {secrets_left(self.player.game, self.player.possible)}; {_outlook(advice)}")
+        outlook = _to_go(advice.worst) if self.player.adviser.opening_left else _outlook(advice)
+        say(f"  {secrets_left(self.game, self.player.possible)}; {outlook}")
 
     def show_dead_end(self) -> None:
-        game, history = self.player.game, self.player.history
+        game, history = self.game, self.player.history
         slips = shown_slips(game, history)
         say("No secret fits these replies." if slips else no_fit_sentence(slips))
         for slip in slips[:_SLIPS_SHOWN]:
@@ -220,11 +236,11 @@ class Session:
         self.offer_dictionary()
 
     def offer_dictionary(self) -> None:
-        game = self.player.game
+        game = self.game
         wider = with_full_dictionary(game)
         if len(wider.secrets) == len(game.secrets):
             return
-        where, fitting = self.wider_list(), masked(game, wider.possible(self.player.history))
+        where, fitting = wider_list(game), masked(game, wider.possible(self.player.history))
         if fitting:
             say(f"In {where}, {fit_phrase(fitting)}: type 'full' to go on with it.")
         else:
@@ -232,14 +248,14 @@ class Session:
 
     def show_list(self) -> None:
         if self.player.possible:
-            say_secrets(self.player.game, self.player.possible)
+            say_secrets(self.game, self.player.possible)
             return
-        slips = shown_slips(self.player.game, self.player.history)
+        slips = shown_slips(self.game, self.player.history)
         say("\n".join(map(str, slips)) or no_fit_sentence(slips))
 
     def show_help(self) -> None:
         if self.advised:
-            forms = reply_forms(self.player.game.rules, self.advised)
+            forms = reply_forms(self.game.rules, self.advised)
             say(f"Reply to '{self.advised}' with {forms}. Or type:")
         say(_HELP)
 
@@ -247,13 +263,12 @@ class Session:
         history = self.player.history
         secret = history[-1].guess
         say(f"Won with '{secret}' in {counted(len(history), 'guess', 'guesses')}.")
-        for turn, right in wrong_replies(self.player.game.rules, history, secret):
+        for turn, right in wrong_replies(self.game.rules, history, secret):
             guess, given = history[turn]
             say(f"  At '{secret}', '{guess}' scores {right} and not {given}.")
 
 
-def _for_shell(history: History) -> str:
-    text = format_position(history)
+def _for_shell(text: str) -> str:
     return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 

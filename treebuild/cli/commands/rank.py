@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from treebuild.analysis.measures import MEASURES
+from treebuild.analysis.settings import MEASURES
 from treebuild.cli.options import game_or_tree_options, json_option, resource_options, time_option
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.machine import DEFAULT_SECONDS, checked_time
-from treebuild.play.at_hand import GameSource
 from treebuild.text import table_lines
+from treebuild.tree.sources import GameSource
 
 if TYPE_CHECKING:
-    from treebuild.analysis.ranking import RankedGuess
+    from treebuild.analysis.rank import RankedGuess
 
 _PARTS_SHOWN = 10
 _LARGEST_SHOWN = 3
@@ -46,7 +46,7 @@ def command(
     **options: Any,
 ) -> None:
     """List the best guesses at a position, with their parts."""
-    from treebuild.analysis.ranking import rank_guesses  # loads numpy, which --help does without
+    from treebuild.analysis.rank import rank_guesses  # loads numpy, which --help does without
 
     if by != "optimal" and (exact or time is not None):
         raise InputError("--time and --exact limit a search, so they need --by optimal.")

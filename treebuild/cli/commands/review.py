@@ -6,15 +6,15 @@ from typing import Any
 
 import click
 
-from treebuild.analysis.advice import REVIEW_SECONDS, review_game
+from treebuild.analysis.planner import REVIEW_SECONDS
+from treebuild.analysis.review import ReviewedTurn, review_game
 from treebuild.cli.options import game_or_tree_options, json_option, resource_options, time_option
 from treebuild.cli.output import remark, say, say_json
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.machine import checked_time
-from treebuild.play.at_hand import GameSource, game_and_tree
-from treebuild.play.review import ReviewedTurn
 from treebuild.text import table_line
+from treebuild.tree.sources import GameSource, as_game
 
 _HEADINGS = ("turn", "guess", "reply", "left", "best", "expected", "cost", "luck", "")
 _SIDES = "><<><>>><"
@@ -38,7 +38,7 @@ def command(
     if as_json:
         say_json([asdict(turn) for turn in turns])
     else:
-        say_review(game_and_tree(game)[0], turns)
+        say_review(as_game(game), turns)
 
 
 def say_review(game: Game, turns: Iterable[ReviewedTurn]) -> None:

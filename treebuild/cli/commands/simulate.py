@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 import click
 
-from treebuild.analysis.measures import MEASURES
-from treebuild.analysis.simulation import DEFAULT_GAMES, Simulation, simulate
+from treebuild.analysis.settings import MEASURES
+from treebuild.analysis.simulate import DEFAULT_GAMES, Simulation, simulate
 from treebuild.cli.options import game_or_tree_options, json_option
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
-from treebuild.play.at_hand import GameSource
 from treebuild.text import counted
 from treebuild.tree.file import load_tree
+from treebuild.tree.sources import GameSource
 
 
 @click.command()
@@ -22,8 +22,9 @@ from treebuild.tree.file import load_tree
     help="Guess any possible secret (the default for a GAME), or the best guess by a measure.",
 )
 @click.option("--tree", metavar="TREE", help="Follow this tree instead.")
-@click.option("--games", type=int, help=f"How many secrets to draw.  [default: {DEFAULT_GAMES}]")
-@click.option("--every-secret", is_flag=True, help="Play every secret once instead.")
+@click.option("--games", type=int, help=f"How many games to play.  [default: {DEFAULT_GAMES}]")
+@click.option("--secret", metavar="WORD", help="Play every game against this secret.")
+@click.option("--every-secret", is_flag=True, help="Play every secret once.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Fixes every random choice.")
 @click.option("--opening", default="", metavar="GUESSES", help='Start with these: "flank trudges".')
 @json_option
@@ -32,6 +33,7 @@ def command(
     strategy: str | None,
     tree: str | None,
     games: int | None,
+    secret: str | None,
     every_secret: bool,
     seed: int,
     opening: str,
@@ -45,7 +47,9 @@ def command(
     if games is None and not every_secret:
         games = DEFAULT_GAMES
     player = strategy if tree is None else load_tree(tree)
-    result = simulate(game, player, games=games, seed=seed, opening=opening, remark=remark)
+    result = simulate(
+        game, player, games=games, secret=secret, seed=seed, opening=opening, remark=remark
+    )
     if as_json:
         say_json(asdict(result))
     else:

@@ -18,7 +18,7 @@ _DEEPEST = 12.0
 _FIRST_REACH, _LAST_REACH = 0.6, 0.18
 
 
-class Program:
+class LinearProgram:
     """The linear program: the chances of the trees that make the highest mean least."""
 
     def __init__(self, orbits: int) -> None:

@@ -3,25 +3,26 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import reduce
 
 import numpy as np
 
-from treebuild.analysis.advice import planners
-from treebuild.analysis.measures import MEASURES, RANKING_SECONDS
-from treebuild.analysis.rating import Rater, batches, weights_of
+from treebuild.analysis.adviser import Adviser
+from treebuild.analysis.greedy import Rater, batches, weights_of
+from treebuild.analysis.planner import Planner, weighed
+from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import History
+from treebuild.games.slips import possible_secrets
 from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import is_won, parse_position
+from treebuild.machine import DEFAULT_SECONDS
 from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import highest_cell, score_matrix
-from treebuild.play.adviser import Adviser
-from treebuild.play.at_hand import GameSource, game_and_tree, plans_at_hand
-from treebuild.play.plans import Plan, Time, search_seconds, weighed
-from treebuild.play.slips import possible_secrets
+from treebuild.solve.task import Strategy
 from treebuild.text import Remark
+from treebuild.tree.sources import GameSource, game_and_tree
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,7 @@ def rank_guesses(
     by: str = "entropy",
     top: int = 10,
     guess: str | None = None,
-    seconds: float | None = RANKING_SECONDS,
-    time: Time = ...,
+    time: float | None = DEFAULT_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
     remark: Remark | None = None,
@@ -65,7 +65,7 @@ def rank_guesses(
     """The `top` legal guesses at the position `after`, best first, or only `guess`.
 
     `by` is `entropy`, `eliminated`, `largest`, `parts` or `optimal`. The last searches for
-    `seconds` (or `time`), or until all is proven if that is None. `game` may be a tree, its path
+    `time` seconds, or until all is proven if that is None. `game` may be a tree, its path
     or a shipped name: no total is then above the tree's own, or ever above a shipped tree's.
     """
     if by not in (*MEASURES, "optimal"):
@@ -73,7 +73,7 @@ def rank_guesses(
     if top < 1:
         raise InputError(f"Cannot list the top {top} guesses: ask for 1 or more.")
     game, tree = game_and_tree(game)
-    seconds, new_planner = search_seconds(seconds, time, RANKING_SECONDS), planners(threads, memory)
+    planner = Planner(time, threads, memory)
     history = parse_position(game, after, remark)
     if is_won(history):
         raise InputError(f"'{history[-1].guess}' won the game, so there is no guess to rank.")
@@ -83,9 +83,7 @@ def rank_guesses(
         if remark and (objection := game.why_illegal(guess, history, unlisted=True)):
             remark(objection)
     if by == "optimal":
-        start = Adviser(
-            game, new_planner, seconds, game.secrets, partial(plans_at_hand, game, tree)
-        )
+        start = Adviser(game, planner, tree)
         return _by_least_total(reduce(Adviser.after, history, start), top, guess)
     game = weighed(game, secrets)
     ranked = _by_measure(game, history, secrets, by, guess)
@@ -105,35 +103,36 @@ def _by_measure(
 
 
 def _by_least_total(adviser: Adviser, top: int, guess: str | None) -> list[RankedGuess]:
-    game, secrets, weight = weighed(adviser.game, adviser.secrets), adviser.secrets, adviser.weight
-    plans = adviser.ranked(top) if guess is None else [adviser.search(guess)]
+    game, secrets = weighed(adviser.game, adviser.secrets), adviser.secrets
+    found = adviser.ranked(top) if guess is None else [adviser.search(guess)]
     for known in adviser.known:
-        if guess in (None, known.root.guess) and known.total < plans[-1].total:
-            plans = _with_known(adviser, plans, known)[:top]
+        if guess in (None, known.root.guess) and known.total < found[-1].total:
+            found = _with_known(adviser, found, known)[:top]
     floor = max((known.total_bound for known in adviser.known), default=0)
-    entries = _described(game, secrets, [plan.root.guess for plan in plans])
+    entries = _described(game, secrets, [strategy.root.guess for strategy in found])
     return [
         replace(
             entry,
             place=entry.place if guess is None else None,
-            total=game.unscaled(plan.total),
-            mean=plan.total / weight,
-            total_bound=game.unscaled(max(plan.total_bound, min(floor, plan.total))),
-            optimal=plan.proven,
+            total=game.unscaled(strategy.total),
+            mean=adviser.mean(strategy.total),
+            total_bound=game.unscaled(max(strategy.total_bound, min(floor, strategy.total))),
+            optimal=strategy.proven,
         )
-        for entry, plan in zip(entries, plans, strict=True)
+        for entry, strategy in zip(entries, found, strict=True)
     ]
 
 
-def _with_known(adviser: Adviser, plans: list[Plan], known: Plan) -> list[Plan]:
-    """`plans` with `known` in its place, unless they hold a better one for its guess."""
+def _with_known(adviser: Adviser, found: list[Strategy], known: Strategy) -> list[Strategy]:
+    """`found` with `known` in its place, unless they hold a better one for its guess."""
     guess = known.root.guess
-    plan = next((plan for plan in plans if plan.root.guess == guess), None)
-    if plan and plan.total <= known.total:
-        return plans
-    bound = (plan or replace(adviser, seconds=0).search(guess)).total_bound
-    known = known._replace(total_bound=known.total if known.proven else bound)
-    return sorted([known, *(each for each in plans if each is not plan)], key=lambda p: p.total)
+    strategy = next((strategy for strategy in found if strategy.root.guess == guess), None)
+    if strategy and strategy.total <= known.total:
+        return found
+    hasty = replace(adviser, planner=replace(adviser.planner, time=0))
+    bound = (strategy or hasty.search(guess)).total_bound
+    known = replace(known, total_bound=known.total if known.proven else bound)
+    return sorted([known, *(each for each in found if each is not strategy)], key=lambda p: p.total)
 
 
 def _described(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> Iterator[RankedGuess]:

@@ -7,15 +7,14 @@ from functools import partial
 
 import numpy as np
 
-from treebuild.analysis.clock import Clock
-from treebuild.analysis.guessers import Guessers
-from treebuild.analysis.payoffs import Hider, Program, Reals
+from treebuild.analysis.equilibrium.guessers import Guessers
+from treebuild.analysis.equilibrium.payoffs import Hider, LinearProgram, Reals
 from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
 from treebuild.machine import checked_time
 from treebuild.matrix.matrix import Matrix
-from treebuild.solve.budget import Budget
+from treebuild.solve.budget import Budget, Clock
 from treebuild.solve.resources import parse_size
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
@@ -58,7 +57,8 @@ def find_equilibrium(
         raise InputError(f"The gap must be a number of guesses, 0 or more, not {gap}.")
     if game.weights and remark:
         remark("The hider chooses freely, so the list's weights play no part.")
-    search = _Search(replace(game, weights=(), weight_scale=1), threads, memory)
+    even = replace(game, weights=(), weight_scale=1)
+    search = MixtureSearch(even, _most_trees(game, memory), threads, memory)
 
     def report() -> None:
         if progress and search.guessers.high < math.inf:
@@ -112,15 +112,18 @@ class _Effort:
         return self.proofs_finish and self._proof_work <= 4 * max(4 * self._tree_work, _CHEAP_PROOF)
 
 
-class _Search:
+class MixtureSearch:
     """Column generation: each tree is the solver's answer to one way of hiding."""
 
-    def __init__(self, game: Game, threads: int | None, memory: int | str | None) -> None:
+    def __init__(
+        self, game: Game, most_trees: int, threads: int | None, memory: int | str | None
+    ) -> None:
         self._game, self.guessers = game, Guessers(renaming_for(game))
         self._new_solver = partial(Solver, Matrix(game), threads=threads, memory=memory)
-        self._hider, self._program = Hider(self.guessers.sizes), Program(len(self.guessers.sizes))
+        self._hider = Hider(self.guessers.sizes)
+        self._program = LinearProgram(len(self.guessers.sizes))
         self._hide_weights, self._total_bound = [1] * len(game.secrets), len(game.secrets)
-        self._effort, self._most_trees = _Effort(), _most_trees(game, memory)
+        self._effort, self._most_trees = _Effort(), most_trees
         # A short search may pick its first guess poorly, so it may keep to that of a long one. Each
         # choice has what it last gained on the trees before it, and the most gainful goes next,
         # but every other search is free.
@@ -194,10 +197,8 @@ class _Search:
         weight_of = self._whole_weights(chances)
         whole = sum(weight_of.values())
         enough = math.inf if opening else (self.guessers.high - self._gap) * whole
-        solver = self._new_solver(weight_of)
-        solution = self._clock.solve(
-            solver, Task(opening=opening), budget, lambda now: now.total_bound >= enough
-        )
+        watch = self._clock.watch(lambda now: now.total_bound >= enough)
+        solution = self._new_solver(weight_of).solve(Task(opening=opening), budget, watch=watch)
         if solution.best.worst > MAX_DEPTH:
             raise InputError(f"This game needs more than the limit of {MAX_DEPTH} guesses.")
         proven = solution.finished and not opening

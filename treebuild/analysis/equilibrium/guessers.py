@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.analysis.payoffs import Reals
+from treebuild.analysis.equilibrium.payoffs import Reals
 from treebuild.games.game import Game
 from treebuild.games.renaming import Renaming
 from treebuild.games.rules import WIN
@@ -19,7 +19,7 @@ _WHOLE = math.lcm(*range(1, 17)) << 12
 _LEAST_GAIN = 1e-6
 
 
-class _Tree(NamedTuple):
+class _Measured(NamedTuple):
     outline: Outline
     lengths: NDArray[np.uint8]  # by secret
 
@@ -33,14 +33,14 @@ class _Stock:
         replies = [WIN, *sorted(parts.keys() - {WIN})]
         part_of = {s: number for number, reply in enumerate(replies) for s in parts.get(reply, ())}
         self._parts = np.array(list(map(part_of.__getitem__, game.secrets)))
-        self.trees: list[_Tree] = []
+        self.trees: list[_Measured] = []
 
-    def best(self, weights: Reals) -> _Tree:
+    def best(self, weights: Reals) -> _Measured:
         lengths = np.array([tree.lengths for tree in self.trees])
         totals = [np.bincount(self._parts, each * weights) for each in lengths]
         chosen = np.argmin(totals, axis=0)
         outline = tuple(self.trees[tree].outline[part] for part, tree in enumerate(chosen))
-        return _Tree(outline, lengths[chosen[self._parts], np.arange(len(self._parts))])
+        return _Measured(outline, lengths[chosen[self._parts], np.arange(len(self._parts))])
 
 
 class Guessers:
@@ -54,14 +54,14 @@ class Guessers:
         self._orbit_numbers = np.array(list(map(number_of.__getitem__, self._game.secrets)))
         self.lengths: Reals = np.zeros((0, len(self.orbits)))
         self.high = math.inf
-        self._trees: list[_Tree] = []
+        self._trees: list[_Measured] = []
         self._stocks: dict[str, _Stock] = {}
-        self._best: list[tuple[int, _Tree]] = []
+        self._best: list[tuple[int, _Measured]] = []
 
     def add(self, root: Node) -> None:
         length_of = {secret: len(path) for secret, path in games_played(self._game, root)}
         lengths = np.array(list(map(length_of.__getitem__, self._game.secrets)), np.uint8)
-        tree = _Tree(outline_of(root), lengths)
+        tree = _Measured(outline_of(root), lengths)
         self._keep(tree)
         if root.branches:
             if root.guess not in self._stocks:
@@ -78,7 +78,7 @@ class Guessers:
         self._keep(best)
         return True
 
-    def _keep(self, tree: _Tree) -> None:
+    def _keep(self, tree: _Measured) -> None:
         self._trees.append(tree)
         by_orbit = np.bincount(self._orbit_numbers, tree.lengths) / self.sizes
         self.lengths = np.vstack([self.lengths, by_orbit])

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treebuild.analysis.clock import Clock
-from treebuild.analysis.shortlisting import Shortlist
+from treebuild.analysis.opening.shortlist import Shortlist
 from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
@@ -18,7 +17,7 @@ from treebuild.machine import DEFAULT_SECONDS, checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.matrix.openings import OpeningTable, Share
 from treebuild.matrix.scores import winning_form
-from treebuild.solve.budget import Budget
+from treebuild.solve.budget import Budget, Clock
 from treebuild.solve.resources import checked_threads
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
@@ -81,7 +80,9 @@ def best_openings(
             progress(clock.elapsed, search.opening(search.leaders[0]))
 
     clock = Clock(checked_time(time, exact, DEFAULT_SECONDS), report)
-    search = _Search(game, size, top, clock, Solver(Matrix(game), threads=threads, memory=memory))
+    search = OpeningSearch(
+        game, size, top, clock, Solver(Matrix(game), threads=threads, memory=memory)
+    )
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
         search.run(pool.map)
     found = list(map(search.opening, search.leaders))
@@ -97,7 +98,7 @@ class _Tried(NamedTuple):
     finished: bool
 
 
-class _Search:
+class OpeningSearch:
     def __init__(self, game: Game, size: int, top: int, clock: Clock, solver: Solver) -> None:
         self._game, self._size, self._top, self._clock, self._solver = (
             game,
@@ -131,7 +132,9 @@ class _Search:
             self._size_bound = shortlist.table.least_total(self._size)
         if self._game.rules.guess_rule == "any":
             # Where every guess is legal, an opening is one way to play freely.
-            free = self._clock.solve(self._solver, Task(), Budget(work=_CHEAP_PROOF // 4))
+            free = self._solver.solve(
+                Task(), Budget(work=_CHEAP_PROOF // 4), watch=self._clock.watch()
+            )
             self._size_bound = max(self._size_bound, free.total_bound)
         self._race(self._first_look(shortlist))
         if not self._is_over():
@@ -217,9 +220,8 @@ class _Search:
             return earlier
         ordered = earlier.guesses if earlier else self._ordered(guesses)
         enough = cutoff if cutoff == math.inf else self._game.unscaled(int(cutoff))
-        solution = self._clock.solve(
-            self._solver, Task(opening=ordered), budget, lambda now: now.total_bound >= enough
-        )
+        watch = self._clock.watch(lambda now: now.total_bound >= enough)
+        solution = self._solver.solve(Task(opening=ordered), budget, watch=watch)
         total, bound = solution.best.total, solution.total_bound
         if earlier:
             total, bound = min(total, earlier.total), max(bound, earlier.bound)

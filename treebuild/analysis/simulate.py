@@ -8,17 +8,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
-from treebuild.analysis.measures import MEASURES
+from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
+from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import parse_guesses
-from treebuild.play.at_hand import GameSource, game_and_tree
 from treebuild.text import Remark
 from treebuild.tree.file import TreeSource, as_tree, drawn_tree, shipped_trees
 from treebuild.tree.model import Node, Options, Tree, games_played
+from treebuild.tree.sources import GameSource, game_and_tree
 
 DEFAULT_GAMES = 1000
 _Z_95 = NormalDist().inv_cdf(0.975)
+# Games advance together in tables of this many cells, so that one small matrix scores a turn of
+# them all and the whole matrix is never needed. Seeded results depend on this number.
+_TABLE_CELLS = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -42,11 +46,13 @@ def simulate(
     strategy: str | TreeSource | None = None,
     *,
     games: int | None = DEFAULT_GAMES,
+    secret: str | None = None,
     seed: int = 0,
     opening: str | Sequence[str] = (),
     remark: Remark | None = None,
 ) -> Simulation:
     """Play `games` games against secrets drawn by weight, or every secret once if that is None.
+    With `secret`, every game is against that one.
 
     `strategy` is `random` (any possible secret, all equally likely), a measure, or a tree. If
     `game` is a tree that is the default, and otherwise `random`. A tree may be a path or a shipped
@@ -61,16 +67,28 @@ def simulate(
     chance = random.Random(seed)
     secrets: Sequence[str] = game.secrets
     weights = list(game.weight_of.values())
+    if secret is not None:
+        secret = _checked_secret(game, secret, games)
+        secrets, weights = [secret], [1]
     if games is not None:
         secrets, weights = chance.choices(secrets, weights, k=games), [1] * games
     if strategy == "random":
-        from treebuild.analysis.random_play import random_game_lengths  # loads numpy
-
-        lengths = random_game_lengths(game, secrets, forced, chance)
+        lengths = _random_lengths(game, secrets, forced, chance)
     else:
         paths = dict(games_played(game, _root(game, strategy, forced)))
-        lengths = [len(paths[secret]) for secret in secrets]
-    return _summarize(lengths, weights, exact=games is None and strategy != "random")
+        lengths = [len(paths[each]) for each in secrets]
+    is_fixed = games is None or secret is not None
+    return _summarize(lengths, weights, exact=is_fixed and strategy != "random")
+
+
+def _checked_secret(game: Game, text: str, games: int | None) -> str:
+    if games is None:
+        raise InputError("Give --secret or --every-secret, not both.")
+    if (secret := checked_guess(game, text)) not in game.weight_of:
+        raise InputError(
+            f"'{secret}' is not one of this game's secrets. Give --words a list that has it."
+        )
+    return secret
 
 
 def _root(game: Game, strategy: str | TreeSource, opening: tuple[str, ...]) -> Node:
@@ -100,6 +118,56 @@ def _check_tree_fits(game: Game, tree: Tree, opening: tuple[str, ...]) -> None:
             raise InputError(
                 f"The tree does not know the secret '{secret}': name the list it was built for."
             )
+
+
+def _random_lengths(
+    game: Game, secrets: Sequence[str], opening: Sequence[str], chance: random.Random
+) -> list[int]:
+    """The length of a game against each of `secrets`, if each guess is a possible secret."""
+    number_of = {secret: number for number, secret in enumerate(game.secrets)}
+    hidden = [number_of[secret] for secret in secrets]
+    size = max(1, _TABLE_CELLS // len(game.secrets))
+    tables = (hidden[start : start + size] for start in range(0, len(hidden), size))
+    return [length for table in tables for length in _play_table(game, table, opening, chance)]
+
+
+def _play_table(
+    game: Game, hidden: Sequence[int], opening: Sequence[str], chance: random.Random
+) -> list[int]:
+    import numpy as np  # late, since following a tree does without
+
+    from treebuild.matrix.scores import score_matrix
+
+    lengths = [0] * len(hidden)
+    words = np.array(game.secrets, dtype=object)
+    # For each unfinished game, the numbers of its possible secrets.
+    possible = dict.fromkeys(range(len(hidden)), np.arange(len(words)))
+    wanted = np.array([secret not in game.avoided for secret in game.secrets])
+
+    def pick(left: "np.typing.NDArray[np.intp]") -> str:
+        pool = left[wanted[left]] if game.avoided and wanted[left].any() else left
+        return game.secrets[int(pool[chance.randrange(len(pool))])]
+
+    turn = 0
+    while possible:
+        guesses = [
+            opening[turn] if turn < len(opening) else pick(left) for left in possible.values()
+        ]
+        turn += 1
+        needed = np.zeros(len(words), np.bool_)
+        for left in possible.values():
+            needed[left] = True
+        row_of = np.cumsum(needed) - 1
+        column_of = {guess: column for column, guess in enumerate(dict.fromkeys(guesses))}
+        cells = score_matrix(game.rules, words[needed].tolist(), list(column_of)).cells
+        for (seat, left), guess in zip(list(possible.items()), guesses, strict=True):
+            replies = cells[:, column_of[guess]]
+            if reply := replies[row_of[hidden[seat]]]:
+                possible[seat] = left[replies[row_of[left]] == reply]
+            else:
+                lengths[seat] = turn
+                del possible[seat]
+    return lengths
 
 
 def _summarize(lengths: Sequence[int], weights: Sequence[int], *, exact: bool) -> Simulation:

@@ -1,19 +1,21 @@
 """What each guess of a played game cost against the best one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from treebuild.analysis.adviser import Adviser
+from treebuild.analysis.planner import REVIEW_SECONDS, Planner
 from treebuild.errors import InputError
+from treebuild.games.dictionary import with_secrets
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
+from treebuild.games.slips import possible_secrets
 from treebuild.games.spelling import checked_guess
 from treebuild.games.typed import is_won, parse_guesses, parse_position
-from treebuild.play.adviser import Adviser
-from treebuild.play.dictionary import with_secrets
-from treebuild.play.plans import NewPlanner, Plan
-from treebuild.play.slips import possible_secrets
+from treebuild.solve.task import Strategy
 from treebuild.text import Remark
+from treebuild.tree.sources import GameSource, game_and_tree
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,29 @@ class ReviewedTurn:
         return f"<ReviewedTurn {self.guess}={self.reply}: best {self.best}, {figures}>"
 
 
-class Played(NamedTuple):
+def review_game(
+    game: GameSource,
+    after: str | History | Sequence[str],
+    *,
+    secret: str | None = None,
+    time: float | None = REVIEW_SECONDS,
+    threads: int | None = None,
+    memory: int | str | None = None,
+    remark: Remark | None = None,
+) -> Iterator[ReviewedTurn]:
+    """Each turn of the game `after` beside the best guess there, as soon as it is worked out.
+
+    With `secret`, `after` needs only the guesses. With it or a win, wrong replies are put right
+    and a secret that the list lacks is added to it. No best mean is above that of a shipped tree,
+    or of `game` if it is a tree. A turn takes up to three searches of `time` seconds each; None
+    means until proven.
+    """
+    game, tree = game_and_tree(game)
+    planner, played = Planner(time, threads, memory), _played(game, after, secret, remark)
+    return _reviewed(played, Adviser(played.game, planner, tree))
+
+
+class _Played(NamedTuple):
     """The turns of a game with every reply right, and as they were `given`."""
 
     game: Game
@@ -57,9 +81,9 @@ class Played(NamedTuple):
     given: History
 
 
-def played_game(
+def _played(
     game: Game, after: str | History | Sequence[str], secret: str | None, remark: Remark | None
-) -> Played:
+) -> _Played:
     """The game `after`, checked. If its secret is known, `game` has that among its secrets."""
     if secret is not None:
         secret = checked_guess(game, secret)
@@ -81,39 +105,33 @@ def played_game(
         if remark:
             remark(f"'{secret}' is not among the secrets, so the review adds it to them.")
     possible_secrets(game, history)
-    return Played(game, history, given)
+    return _Played(game, history, given)
 
 
-def review_turns(
-    played: Played,
-    new_planner: NewPlanner,
-    seconds: float | None,
-    at_hand: Callable[[], Iterable[Plan]],
-) -> Iterator[ReviewedTurn]:
+def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
     """Review each turn in order. The searches run as the result is read."""
-    game = played.game
-    here = Adviser(game, new_planner, seconds, game.secrets, at_hand)
+    rules = played.game.rules
     chosen, best, proven = _compare(here, played.history[0].guess)
     for number, (guess, reply) in enumerate(played.history):
         there, given = here.after(Turn(guess, reply)), played.given[number].reply
         # Luck is measured against the next turn's best mean, so that the figures add up.
         later = played.history[number + 1 :]
         ahead = None if reply == WIN else _compare(there, later[0].guess if later else None)
-        to_go = ahead[1].total / there.weight if ahead else 0
+        to_go = there.mean(ahead[1].total) if ahead else 0
         yield ReviewedTurn(
             guess=guess,
             reply=reply,
             secrets_before=len(here.secrets),
             secrets_left=len(there.secrets),
             best=best.root.guess,
-            mean=chosen.total / here.weight,
-            best_mean=best.total / here.weight,
-            cost=(chosen.total - best.total) / here.weight,
+            mean=here.mean(chosen.total),
+            best_mean=here.mean(best.total),
+            cost=here.mean(chosen.total - best.total),
             proven=proven and (ahead is None or ahead[1].proven),
-            legal=game.rules.allows(guess, here.history),
-            consistent=game.rules.fits(guess, here.history),
+            legal=rules.allows(guess, here.history),
+            consistent=rules.fits(guess, here.history),
             misscored_as=None if given == reply else given,
-            luck=chosen.total / here.weight - 1 - to_go,
+            luck=here.mean(chosen.total) - 1 - to_go,
         )
         if ahead:
             here, (chosen, best, proven) = there, ahead
@@ -150,8 +168,8 @@ def _rescored(game: Game, history: History, secret: str) -> list[Turn]:
     return turns
 
 
-def _compare(adviser: Adviser, guess: str | None) -> tuple[Plan, Plan, bool]:
-    """The plan that starts with `guess`, the best one, and whether both are proven.
+def _compare(adviser: Adviser, guess: str | None) -> tuple[Strategy, Strategy, bool]:
+    """The strategy that starts with `guess`, the best one, and whether both are proven.
 
     A legal guess that does as well as any other counts as the best.
     """
@@ -159,5 +177,5 @@ def _compare(adviser: Adviser, guess: str | None) -> tuple[Plan, Plan, bool]:
     guess = guess or best.root.guess
     chosen, best = adviser.compare(guess, best)
     if chosen.total <= best.total and not game.why_illegal(guess, adviser.history, adviser.secrets):
-        chosen = best = chosen._replace(proven=best.proven)
+        chosen = best = replace(chosen, proven=best.proven)
     return chosen, best, best.proven and chosen.proven

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from treebuild.errors import InputError
+from treebuild.games.avoiding import masked
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules
-from treebuild.play.manners import masked
 
 _SECRETS_NAMED = 3
 
@@ -21,9 +21,6 @@ class Slip:
     given: str
     reply: str
     secrets: tuple[str, ...]
-
-    def __repr__(self) -> str:
-        return f"<Slip at turn {self.turn}: {self}>"
 
     def __str__(self) -> str:
         if self.reply == WIN:

@@ -31,9 +31,14 @@ def with_full_dictionary(game: Game) -> Game:
     return with_secrets(game, [*filter(game.rules.can_be_secret, game.extra_guesses), *words])
 
 
+def wider_list(game: Game) -> str:
+    """What a message calls the words that `with_full_dictionary` adds."""
+    return "the full dictionary" if takes_dictionary(game) else "the guesses"
+
+
 def takes_dictionary(game: Game) -> bool:
     """A person may hide any English word in Jotto, but a Wordle hides only what it lists."""
-    return is_bundled(game) if game.rules.kind.marks_letters else is_english(game)
+    return _is_bundled(game) if game.rules.kind.marks_letters else is_english(game)
 
 
 def is_english(game: Game) -> bool:
@@ -42,7 +47,7 @@ def is_english(game: Game) -> bool:
     return len(english) >= _ENGLISH_SHARE * len(game.secrets)
 
 
-def is_bundled(game: Game) -> bool:
+def _is_bundled(game: Game) -> bool:
     """Whether the lists are those of the bundled dictionaries, give or take some exclusions."""
     easy = _dictionary("easy", game)
     if len(game.listed.intersection(easy)) < _BUNDLED_SHARE * len(easy):
