@@ -49,7 +49,7 @@ _LIST_OPTIONS: dict[str, dict[str, Any]] = {
         "[default: offensive with a bundled dictionary]",
     },
     "weights": {"metavar": "FILE", "help": "The secrets' weights, such as a frequency list."},
-    "table": {"metavar": "FILE", "help": "Secrets by questions: CSV, a workbook or JSON."},
+    "table": {"metavar": "FILE", "help": "CSV, a workbook or JSON; or example, to try."},
 }
 _READING_OPTIONS: dict[str, dict[str, Any]] = {
     "weighted": {"is_flag": True, "help": "Secrets are as likely as the list's numbers say."},
@@ -88,7 +88,7 @@ _TREE_OPTIONS: dict[str, dict[str, Any]] = {
 }
 # Flags such as --header/--no-header, for which False is a choice and None the default.
 _NEGATABLE = {name for name, settings in GAME_OPTIONS.items() if settings.get("default", 0) is None}
-GAME_NAMES = (*GAMES, TABLE)
+GAME_NAMES = (*GAMES, TABLE, "key")
 _LISTS = "treebuild.lists"
 _READING = "treebuild.reading"
 

@@ -22,9 +22,9 @@ from treebuild.games.table import (
     check_size,
     check_texts,
 )
+from treebuild.inputs.numbers import Number
 from treebuild.text import counted, quoted
 
-KEY = "key"
 MAX_CASES = 200_000
 
 # In a cell, any reply of its column. In a game, a question that could not be answered.
@@ -32,7 +32,6 @@ UNKNOWN = "?"
 
 # The replies that a secret may give to a question, with equal chances.
 Cell = tuple[str, ...]
-Number = int | Fraction
 
 # Secrets may share their cases, so the count of cases alone does not bound the work.
 _REPEATS = 10
@@ -104,6 +103,10 @@ def key_game(
         raise InputError("Every weight is zero, so there is no mean.")
     if 0 in costs:
         raise InputError(f"The cost of {quoted(questions[costs.index(0)])} must be above zero.")
+    # In order of name, so that the order of a file changes no result.
+    order = sorted(range(len(questions)), key=questions.__getitem__)
+    questions, columns = [questions[n] for n in order], [columns[n] for n in order]
+    prices, price_scale = _scaled([costs[n] for n in order] if costs else [])
     replies, given = _cases_by_row(questions, columns)
     case_names = _case_names(secrets, questions, given)
     shares, weight_scale = _scaled(
@@ -115,13 +118,10 @@ def key_game(
     named = (tuple(map(case_names.__getitem__, cases)) for cases in given)
     ending = KeyEnding(tuple(sorted(map(Subject, secrets, labels or secrets, shares, named))))
     table = Table(tuple(case_names.values()), tuple(questions), replies, b"".join(case_names))
-    prices, price_scale = _scaled(costs)
     if len(verdicts := set(ending.verdict_of.values())) == 1:
         answer = _some(verdicts.pop(), "or")
         raise InputError(f"The key has nothing to ask: whatever the replies, it ends in {answer}.")
-    price_of = dict(zip(questions, prices, strict=False))
-    bare = Game(name, Rules(TABLE, 1, 1), (), tuple(sorted(questions)), weight_scale=weight_scale)
-    prices = [price_of[question] for question in sorted(price_of)]
+    bare = Game(name, Rules(TABLE, 1, 1), (), table.guesses, weight_scale=weight_scale)
     return _with_cases(replace(bare, prices=tuple(prices), price_scale=price_scale), table, ending)
 
 
@@ -187,8 +187,8 @@ def _cases_by_row(
     questions: Sequence[str], columns: Sequence[Sequence[Cell]]
 ) -> tuple[tuple[str, ...], list[list[bytes]]]:
     """Every reply, and for each secret the cases that it may give, as rows of `Table.cells`."""
-    rows = list(zip(*map(_filled, columns), strict=True))
-    cells = set(itertools.chain.from_iterable(rows))
+    filled, kinds = zip(*map(_filled, columns), strict=True)
+    rows, cells = list(zip(*filled, strict=True)), set[Cell]().union(*kinds)
     replies = sorted(set(itertools.chain.from_iterable(cells)))
     if len(replies) > MAX_REPLIES:
         raise InputError(f"The key passes the limit of {MAX_REPLIES:,} different replies.")
@@ -219,14 +219,14 @@ def _runs(choices: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
         yield from [[b"".join(itertools.chain(*cells))]] if is_certain else cells
 
 
-def _filled(column: Sequence[Cell]) -> Sequence[Cell]:
-    """The column with `UNKNOWN` spelled out. One that names no reply keeps it."""
+def _filled(column: Sequence[Cell]) -> tuple[Sequence[Cell], set[Cell]]:
+    """The column with `UNKNOWN` spelled out, if it names any reply; and its different cells."""
     cells = set(column)
     unknown = {cell for cell in cells if UNKNOWN in cell}
     if not unknown:
-        return column
+        return column, cells
     every = tuple(sorted(set(itertools.chain(*cells)) - {UNKNOWN})) or (UNKNOWN,)
-    return [every if cell in unknown else cell for cell in column]
+    return [every if cell in unknown else cell for cell in column], cells - unknown | {every}
 
 
 def _parted(column: list[Cell]) -> list[Cell]:
@@ -290,8 +290,7 @@ def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
         raise InputError(f"The key passes the limit of {_REPEATS * MAX_CASES:,} {what}s.")
     names = list(map(str, values))
     check_texts(what, names)
-    # In order of name, so that a set gives the same key in every run.
-    return dict(sorted(zip(names, values, strict=True)))
+    return dict(zip(names, values, strict=True))
 
 
 def _values(

@@ -86,8 +86,8 @@ def load_game(
 
     A list is "easy", "full", a path, "-" for standard input, an iterable of words, a mapping of
     word to weight, or a DataFrame; `avoid` may also be "none", "profanity" or "offensive", which
-    is its default with a bundled dictionary. A `table` is a path, a DataFrame or a list of
-    records. `remark` gets a line for each list or table: what was read and left out.
+    is its default with a bundled dictionary. A `table` is a path, a DataFrame, a list of
+    records or "example". `remark` is told what was read and left out of each list or table.
     """
     given = {
         option: value
@@ -131,6 +131,7 @@ def read_guesses(
 
 def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
     # These imports are late, for the other games' start-up.
+    from treebuild.games.key import key_game, undecided_line
     from treebuild.games.own import table_game
     from treebuild.inputs.grid import TableReading
     from treebuild.inputs.tables import read_table
@@ -143,9 +144,22 @@ def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
     if "weights" in given:
         table = replace(table, weights=reader.weights(given["weights"], table.secrets))
     try:
-        return table_game(table, given.get("guess_rule", "any"))
+        if name != "key":
+            return table_game(table, given.get("guess_rule", "any"))
+        game = key_game(
+            name,
+            table.secrets,
+            table.questions,
+            table.cells,
+            weights=table.weights,
+            costs=table.costs,
+            labels=table.labels,
+        )
     except InputError as error:
         raise InputError(f"{table.source}: {error}") from None
+    if line := undecided_line(game):
+        reader.remark(line)
+    return game
 
 
 def _check_options(name: str, given: Mapping[str, Any]) -> None:

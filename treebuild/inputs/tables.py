@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from treebuild.errors import InputError
@@ -17,6 +18,7 @@ from treebuild.text import Remark, counted, quoted
 
 Values = tuple[str, ...]
 
+_EXAMPLE = "example"
 _ZERO_PLACES = re.compile(r"(?<=^\d)[.,]00?$|(?<=\d\d)[.,]00?$|(?<=^-\d)[.,]00?$")
 _POINTER_TO_KEYS = "a game ends by guessing a name (the game 'key' ends once the answer is known)"
 
@@ -48,6 +50,8 @@ def read_table(source: Any, game: str, reading: TableReading, remark: Remark) ->
     A table that leaves a doubt is refused. `remark` gets one line on how it was read.
     """
     name = input_name(source) if isinstance(source, str | os.PathLike) else "The table"
+    if name == _EXAMPLE and not os.path.isfile(source):
+        source = _example(game)
     grid = read_grid(source, reading, name)
     try:
         table = _TableReader(grid, game, reading).table(name)
@@ -57,6 +61,13 @@ def read_table(source: Any, game: str, reading: TableReading, remark: Remark) ->
     notes = ["read " + " by ".join(sizes), *grid.notes, *[_POINTER_TO_KEYS] * (game == "table")]
     remark(f"{name}: {'; '.join(notes)}.")
     return table
+
+
+def _example(game: str) -> Path:
+    path = Path(__file__).with_name("examples") / f"{game}.csv"
+    if not path.exists():
+        raise InputError(f"There is no file '{_EXAMPLE}', and no example for the game '{game}'.")
+    return path
 
 
 class _TableReader:
