@@ -4,9 +4,7 @@ import random
 
 import pytest
 
-from treebuild import score
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
+from treebuild import InputError, load_game, score
 from treebuild.games.spelling import checked_guess
 
 
@@ -87,7 +85,7 @@ def test_score(run, command, reply):
         ("jotto", {"length": 32}, "no word for this game"),
         ("jotto", {"pegs": 4}, "for code games"),
         ("jotto", {"weighted": True}, "dictionary has no weights"),
-        ("jotto", {"decimal": "comma"}, "need --weighted"),
+        ("jotto", {"decimal": "comma"}, "add --weighted"),
         ("jotto", {"words": "-", "guesses": "-"}, "Only one list"),
         ("jotto", {"words": "no-such-file"}, "Cannot read no-such-file"),
         ("mastermind", {"length": 4}, "Use --pegs"),

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from played_games import first_secret_tree
+from stored_files import body_of_tree, sealed
 
 from treebuild import (
     InputError,
@@ -24,9 +25,9 @@ from treebuild import (
     score,
     verify_tree,
 )
-from treebuild.games import catalog, table
+from treebuild.games import catalog
 from treebuild.games.avoiding import offensive_words
-from treebuild.games.rules import Turn
+from treebuild.games.rules import FAMILIES, Turn
 from treebuild.games.typed import format_guesses, format_position, parse_guesses, parse_reply
 from treebuild.matrix.scores import score_matrix
 from treebuild.matrix.symmetry import symbols
@@ -94,8 +95,8 @@ def test_the_manual_s_own_games():
 def test_the_manual_s_new_family(monkeypatch, tmp_path):
     definition, use = examples("adding-a-game.md")
     names = {}
+    monkeypatch.setitem(FAMILIES, "places", None)  # so that the family leaves with the test
     exec(definition, names)
-    monkeypatch.setitem(catalog.FAMILIES, "places", names["Places"])
     monkeypatch.setitem(catalog.GAMES, "places", names["Places"].games["places"])
     exec(use, names)
     save_tree(names["tree"], tmp_path / "tree")
@@ -284,8 +285,10 @@ def test_avoided_codes_may_break_the_symmetry(avoid, places):
     assert symbols(game, game.weight_of, game.guesses).shape == (9, places)
 
 
-def test_a_table_past_the_limit_in_a_tree_file_is_refused(tmp_path, monkeypatch):
-    save_tree(first_secret_tree(load_game("table", table=ANIMALS)), tmp_path / "tree")
-    monkeypatch.setattr(table, "MAX_CELLS", 23)
-    with pytest.raises(InputError, match="limit of 23 cells"):
+def test_a_table_past_the_limit_in_a_tree_file_is_refused(tmp_path):
+    body = body_of_tree(first_secret_tree(load_game("table", table=ANIMALS)))
+    names = list(map(str, range(8000)))
+    body["game"]["rules"]["table"] |= {"secrets": names, "guesses": names}
+    (tmp_path / "tree").write_bytes(sealed("tree", 3, body))
+    with pytest.raises(InputError, match="limit of 50,000,000 cells"):
         load_tree(tmp_path / "tree")

@@ -6,17 +6,13 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from treebuild.errors import InputError
-from treebuild.games.family import Family
-from treebuild.games.jotto import SCORINGS, Jotto
+from treebuild.games.jotto import SCORINGS
 from treebuild.games.languages import Same, Tiles, checked_letters, letters_of
-from treebuild.games.pegs import Pegs
-from treebuild.games.rules import GuessRule, Rules
+from treebuild.games.rules import FAMILIES, GuessRule, Rules
 from treebuild.games.table import Tabled
-from treebuild.games.wordle import Wordle
 from treebuild.text import quoted
 
 TABLE = "table"
-FAMILIES: dict[str, type[Family]] = {"jotto": Jotto, "wordle": Wordle, "pegs": Pegs, TABLE: Tabled}
 GAMES = {name: rules for family in FAMILIES.values() for name, rules in family.games.items()}
 
 Length = int | str | tuple[int, int]

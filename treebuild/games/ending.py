@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from treebuild.games.cached import Cached
-from treebuild.games.rules import WIN
+from treebuild.games.rules import WIN, Cached
 from treebuild.games.table import loose_form
 from treebuild.text import counted
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from treebuild.games.cached import Cached
 from treebuild.games.ending import Ending, Terms
-from treebuild.games.rules import WIN, History, Rules
+from treebuild.games.rules import WIN, Cached, History, Rules
 
 Parts = dict[str, list[str]]
 Split = Callable[[list[str], str], Parts]

@@ -7,8 +7,7 @@ from functools import lru_cache
 from itertools import count
 from typing import ClassVar, NamedTuple
 
-from treebuild.games.family import Family
-from treebuild.games.rules import WIN, Rules
+from treebuild.games.rules import WIN, Family, Rules
 
 
 class Scoring(NamedTuple):
@@ -46,7 +45,7 @@ SCORINGS = {
 }
 
 
-class Jotto(Family):
+class Jotto(Family, name="jotto"):
     games: ClassVar = {
         "jotto": Rules("jotto", 5, 5),
         "twisted-jotto": Rules("jotto", 5, 5, guess_rule="consistent"),

@@ -4,10 +4,9 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache, cached_property
 
-from treebuild.games.cached import Cached
 from treebuild.inputs.words import NON_JOINER, is_word, normalize
 
 FINAL_SIGMA = "ς"
@@ -22,7 +21,7 @@ _FIRST_STAND_IN = 0xE000
 
 
 @dataclass(frozen=True, repr=False)
-class Letters(Cached):
+class Letters:
     """By default each character is a letter of its own, and case does not count.
 
     `alphabet` holds the symbols of words that are not made of letters. A character that occurs in
@@ -42,6 +41,9 @@ class Letters(Cached):
 
     def __repr__(self) -> str:
         return f"<Letters: {', '.join(self.phrases()) or 'plain'}>"
+
+    def __reduce__(self) -> tuple[type["Letters"], tuple[object, ...]]:
+        return Letters, astuple(self)  # without the cached `of`, which cannot be pickled
 
     @cached_property
     def plain(self) -> bool:

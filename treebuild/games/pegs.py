@@ -1,10 +1,15 @@
 """Mastermind: the reply is the symbols in the right place, then those in a wrong place."""
 
+import itertools
+import math
 import re
 from typing import ClassVar
 
-from treebuild.games.family import Family
-from treebuild.games.rules import WIN, Rules
+from treebuild.errors import InputError
+from treebuild.games.rules import WIN, Family, Rules
+from treebuild.text import byte_size
+
+MAX_CODES = 1_000_000
 
 _COUNT = "([0-9]{1,3})"
 _FORMS = (
@@ -14,7 +19,7 @@ _FORMS = (
 )
 
 
-class Pegs(Family):
+class Pegs(Family, name="pegs"):
     games: ClassVar = {
         "word-mastermind": Rules("pegs", 5, 5, no_repeats=True),
         "mastermind": Rules("pegs", 4, 4, colors="123456"),
@@ -55,3 +60,17 @@ class Pegs(Family):
 
     def twin_patterns(self, word: str) -> list[str]:
         return [] if self.rules.colors else super().twin_patterns(word)
+
+
+def all_codes(rules: Rules) -> tuple[str, ...]:
+    """Every code, sorted. A game with too many is refused before any is listed."""
+    pegs, colors = rules.max_length, len(rules.colors)
+    count = math.perm(colors, pegs) if rules.no_repeats else colors**pegs
+    if count > MAX_CODES:
+        raise InputError(
+            f"{pegs} pegs and {colors} colours make {count:,} codes, whose score matrix would "
+            f"need {byte_size(count * count)} of memory. The limit is {MAX_CODES:,} codes."
+        )
+    if rules.no_repeats:
+        return tuple(map("".join, itertools.permutations(sorted(rules.colors), pegs)))
+    return tuple(map("".join, itertools.product(sorted(rules.colors), repeat=pegs)))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from treebuild.errors import InputError
 from treebuild.games.avoiding import AVOID_LISTS, avoided_under
 from treebuild.games.catalog import checked_rules
-from treebuild.games.codes import all_codes
 from treebuild.games.game import Game
 from treebuild.games.languages import letters_for
+from treebuild.games.pegs import all_codes
 from treebuild.games.rules import Rules
 from treebuild.games.selection import Selection
 from treebuild.inputs.entries import MAX_BYTES, Entries, Reading

@@ -6,10 +6,9 @@ set of words that can take each other's names.
 """
 
 import itertools
-import math
 import random
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from treebuild.games.game import Game
@@ -62,7 +61,7 @@ class Anagrams(Renaming):
         return self.game.rules.kind.ignores_order
 
     def _orbit_of(self, word: str) -> Hashable:
-        return "".join(sorted(self._scored(word))), self._role(word)
+        return self.game.rules.anagram_form(word), self._role(word)
 
 
 class Symbols(Renaming):
@@ -71,14 +70,7 @@ class Symbols(Renaming):
     name = "symbols"
 
     def holds(self) -> bool:
-        """The lists must have every code of a pattern or none, and treat them alike."""
-        rules = self.game.rules
-        if not rules.kind.symmetric or rules.min_length != rules.max_length:
-            return False
-        return all(
-            len(orbit) == self._codes_like(orbit[0]) and len(set(map(self._role, orbit))) == 1
-            for orbit in self.orbits(self.game.guesses)
-        )
+        return is_symmetric(self.game, self.game.weight_of)
 
     def draw(self, chance: random.Random) -> dict[str, str]:
         symbols, length = self._symbols, self.game.rules.max_length
@@ -104,11 +96,6 @@ class Symbols(Renaming):
     def _symbols(self) -> list[str]:
         return sorted(set("".join(map(self._scored, self.game.guesses))))
 
-    def _codes_like(self, word: str) -> int:
-        pattern = self._orbit_of(word)
-        alike = math.prod(map(math.factorial, [*pattern, *Counter(pattern).values()]))
-        return math.factorial(sum(pattern)) * math.perm(len(self._symbols), len(pattern)) // alike
-
 
 RENAMINGS = {kind.name: kind for kind in (Symbols, Anagrams, Renaming)}
 
@@ -116,6 +103,26 @@ RENAMINGS = {kind.name: kind for kind in (Symbols, Anagrams, Renaming)}
 def renaming_for(game: Game) -> Renaming:
     """The richest that `game` has."""
     return next(renaming for kind in RENAMINGS.values() if (renaming := kind(game)).holds())
+
+
+def is_symmetric(game: Game, weight_of: Mapping[str, int], others: Iterable[str] = ()) -> bool:
+    """Whether reordering the places and renaming the symbols leaves the game as it is.
+
+    Each guess must become one of the same weight, avoided or not as it is. The symbols of the
+    words `others` are renamed too.
+    """
+    rules, scored = game.rules, game.rules.letters.of
+    if not rules.kind.symmetric or rules.min_length != rules.max_length:
+        return False
+    role = {scored(word): (weight_of.get(word, -1), word in game.avoided) for word in game.guesses}
+    used = "".join(sorted(set("".join([*role, *map(scored, others)]))))
+    # A swap and a rotation generate every order.
+    orders: list[Callable[[str], str]] = [lambda s: s[1::-1] + s[2:], lambda s: s[1:] + s[0]]
+    renamings = [str.maketrans(used, order(used)) for order in orders]
+    images: list[Iterator[str]] = [map(order, role) for order in orders]
+    images += [map(str.translate, role, itertools.repeat(renaming)) for renaming in renamings]
+    roles = list(role.values())
+    return all(list(map(role.get, image)) == roles for image in images)
 
 
 def _orders(items: Sequence[Sequence[str]]) -> Iterable[Sequence[Sequence[str]]]:

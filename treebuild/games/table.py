@@ -5,58 +5,18 @@ import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from treebuild.errors import InputError
-from treebuild.games.cached import Cached
-from treebuild.games.family import WIN_WORDS, Family
-from treebuild.games.rules import WIN
+from treebuild.games.rules import NO as NO
+from treebuild.games.rules import WIN, WIN_WORDS, Family
+from treebuild.games.rules import Table as Table
 from treebuild.text import printable, quoted
 
-NO = "no"
 MAX_CELLS = 50_000_000
 MAX_REPLIES = 60_000
 
 _FORMS_NAMED = 12
-
-
-@dataclass(frozen=True, repr=False)
-class Table(Cached):
-    """`cells` holds, by `[secret, guess]` and in two bytes, an index into `replies`.
-
-    A secret that is not among `guesses` can still be guessed: that wins, or gets `no`.
-    """
-
-    secrets: tuple[str, ...]
-    guesses: tuple[str, ...]
-    replies: tuple[str, ...]
-    cells: bytes
-
-    def __repr__(self) -> str:
-        return f"<Table: {len(self.secrets)} secrets by {len(self.guesses)} guesses>"
-
-    @cached_property
-    def row_of(self) -> dict[str, int]:
-        return {secret: row for row, secret in enumerate(self.secrets)}
-
-    @cached_property
-    def column_of(self) -> dict[str, int]:
-        return {guess: column for column, guess in enumerate(self.guesses)}
-
-    @cached_property
-    def numbers(self) -> Sequence[int]:
-        return memoryview(self.cells).cast("H")
-
-    def losing_reply(self, guess: str, secret: str) -> str:
-        if guess not in self.column_of:
-            return NO
-        cell = self.row_of[secret] * len(self.guesses) + self.column_of[guess]
-        return self.replies[self.numbers[cell]]
-
-    def column(self, guess: str) -> list[str]:
-        """The reply to `guess` from each of `secrets`."""
-        return [WIN if each == guess else self.losing_reply(guess, each) for each in self.secrets]
 
 
 def tabulated(secrets: Sequence[str], guesses: Sequence[str], rows: Iterable[list[str]]) -> Table:
@@ -116,7 +76,7 @@ def apart_from_win(replies: list[str]) -> tuple[str, ...]:
     return tuple(replies)
 
 
-class Tabled(Family):
+class Tabled(Family, name="table"):
     longest = 1000
     mixes_lengths = True
 

@@ -6,8 +6,7 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import ClassVar
 
-from treebuild.games.family import Family
-from treebuild.games.rules import WIN, Rules
+from treebuild.games.rules import WIN, Family, Rules
 
 # Orange and blue are the squares of Wordle's high-contrast mode, and purple is Nerdle's.
 _MARKS = {"G": "g2🟩🟧", "Y": "y1🟨🟦🟪", "B": "b0⬛⬜.-_"}
@@ -26,7 +25,7 @@ _SQUARE = re.compile(rf":(?:large_)?({'|'.join(_NAMED)})_(?:large_)?square:")
 _EMOJI_STYLE = "\ufe0f"
 
 
-class Wordle(Family):
+class Wordle(Family, name="wordle"):
     games: ClassVar = {"wordle": Rules("wordle", 5, 5)}
     longest = 10
     has_hard_mode = marks_letters = True

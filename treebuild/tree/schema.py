@@ -50,6 +50,8 @@ class StoredTable(Stored):
     guesses: tuple[str, ...]
     replies: tuple[str, ...]
     cells: bytes
+    attributes: tuple[str, ...] = ()
+    values: tuple[tuple[str, ...], ...] = ()
 
 
 class StoredRules(Stored):
