@@ -23,7 +23,7 @@ from tools.benchmark.cluster import local_cluster
 from treebuild.cli.options import game_options
 from treebuild.games.game import Game
 from treebuild.matrix.matrix import Matrix
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Position
 from treebuild.search.structs import NO_CAP
 from treebuild.search.units import Report, Unit

@@ -18,7 +18,6 @@ from tools_needed import posix_only
 import treebuild
 from treebuild import Interrupted, TreebuildError, build_tree, load_game, load_tree
 from treebuild.machine import every_core
-from treebuild.native.library import library
 from treebuild.tree.envelope import unseal
 
 PROGRAM = [sys.executable, "-m", "treebuild"]
@@ -191,7 +190,7 @@ def test_a_quota_sets_the_threads_and_a_group_limit_the_memory(run, monkeypatch,
 @pytest.mark.slow
 @linux_only
 def test_a_small_game_builds_in_a_small_address_space(tmp_path):
-    library()  # The compiler needs more.
+    build_tree(load_game("mastermind", pegs=2), time=0)  # The compiler needs more.
     command = [*PROGRAM, "build", "mastermind", "--exact", "--json", "-o", tmp_path / "t"]
     printed = subprocess.check_output(["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *command])
     assert json.loads(printed)["total"] == 5625

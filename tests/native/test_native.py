@@ -14,6 +14,7 @@ import pytest
 from treebuild import InputError, build_tree, load_game
 from treebuild.native import library
 
+MATRIX = ("matrix/kernels",)
 SOLVE = """
 import sys, treebuild
 tree = treebuild.build_tree(treebuild.load_game("mastermind", colors=4), exact=True)
@@ -30,10 +31,10 @@ def start_solving(cache):
 
 @pytest.mark.slow
 def test_a_damaged_cache_is_compiled_again_by_a_talkative_python_and_then_serves(tmp_path):
-    (tmp_path / library.cache_file(1).name).write_bytes(b"not the kernels" * 10)
+    (tmp_path / library.cache_file(MATRIX, 1).name).write_bytes(b"not the kernels" * 10)
     talk = "import atexit; print('Hello', end=' '); atexit.register(print, 'Bye')"
     (tmp_path / "sitecustomize.py").write_text(talk)
-    first, second = (start_solving(tmp_path).communicate() for _ in range(2))
+    first, second = (start_solving(tmp_path).communicate(timeout=600) for _ in range(2))
     assert first[0] == second[0] == "Hello 905 False\nBye\n"
     assert "Compiling" in first[1]
     assert second[1] == ""
@@ -49,42 +50,43 @@ if caller := os.environ.get("TREEBUILD_CALLER"):
 @pytest.mark.slow
 def test_the_compiler_ends_with_its_caller(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(NOTE_THE_COMPILER)
+    deadline = time.monotonic() + 120
     with start_solving(tmp_path) as job:
         while not (note := next(tmp_path.glob("*.pids"), None)):
-            assert job.poll() is None
+            assert job.poll() is None and time.monotonic() < deadline
             time.sleep(0.02)
         caller, compiler = (psutil.Process(int(pid)) for pid in note.stem.split("-"))
         caller.terminate()
     with suppress(psutil.NoSuchProcess):
         while compiler.is_running() and compiler.status() != psutil.STATUS_ZOMBIE:
             # Seconds of the processor, of which a whole compile takes several times as many.
-            assert compiler.cpu_times().user < 8
+            assert compiler.cpu_times().user < 3 and time.monotonic() < deadline
             time.sleep(0.05)
 
 
 @pytest.mark.parametrize("arguments", [(), (0,) * 20])
 def test_a_call_with_the_wrong_number_of_arguments_is_an_error(arguments):
     with pytest.raises(TypeError, match=f"no kernel renumber that takes {len(arguments)} arg"):
-        library.library().renumber(*arguments)
+        library.library(MATRIX).renumber(*arguments)
 
 
 def test_each_named_processor_has_its_own_cache_file(monkeypatch):
-    files = {library.cache_file(1)}
+    files = {library.cache_file(MATRIX, 1)}
     for name, value in [("NUMBA_CPU_NAME", "nocona"), ("NUMBA_CPU_FEATURES", "-sse3")]:
         monkeypatch.setenv(name, value)
-        files.add(library.cache_file(1))
+        files.add(library.cache_file(MATRIX, 1))
     assert len(files) == 3
 
 
 def test_an_edit_to_anything_that_a_kernel_imports_changes_the_cache_file(monkeypatch, tmp_path):
-    kernels = [p for name in library.KERNEL_PACKAGES for p in (library.PACKAGE / name).glob("*.py")]
+    kernels = library.PACKAGE.glob("*/kernels/**/*.py")
     imports = re.findall(r"from treebuild\.([\w.]+) import", "".join(map(read, kernels)))
     monkeypatch.setattr(library, "PACKAGE", tmp_path)
     for module in sorted(set(imports)):
-        before, source = library.cache_file(1), tmp_path / f"{module.replace('.', '/')}.py"
+        before, source = library.cache_file(MATRIX, 1), tmp_path / f"{module.replace('.', '/')}.py"
         source.parent.mkdir(parents=True, exist_ok=True)
         source.write_text("edited")
-        assert library.cache_file(1) != before, module
+        assert library.cache_file(MATRIX, 1) != before, module
 
 
 def read(path):
@@ -98,7 +100,13 @@ def read(path):
 def test_the_scans_compare_whole_vectors_of_the_named_processor(monkeypatch):
     monkeypatch.setenv("NUMBA_CPU_NAME", "haswell")
     monkeypatch.delenv("NUMBA_CPU_FEATURES", raising=False)
-    assembly = library.run_compiler(1, "--assembly")
+    assembly = library.run_compiler(
+        1,
+        "search/kernels",
+        "search/kernels/guesses/ending",
+        "search/kernels/guesses/total",
+        "--assembly",
+    )
     assert "%zmm" not in assembly
     functions = dict(re.findall(r"^(\w+):\n(.*?)^\.Lfunc_end", assembly, re.M | re.S))
     for kernel in ("4scan4scan", "rate_for_mean", "rate_for_depth"):

@@ -8,16 +8,16 @@ import pytest
 from treebuild import define_game, load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.search.units import Unit
-from treebuild.solve.solver import Solver
+from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.start import Start
 from treebuild.solve.task import Task
 
 
 def start_of(game, history=(), pruning=EVERY_RULE):
-    solver = Solver(Matrix(game, history, merges=False), threads=1, pruning=pruning)
+    solver = Solver(Matrix(game, history, merges=False), threads=1, tuning=Tuning(pruning))
     return Start(Task(history=history), solver.encoding, solver.engine)
 
 
@@ -86,7 +86,7 @@ def test_weights_are_only_rounded_down(name, weights, size):
 @pytest.mark.parametrize("turn", [Turn("salet", "BYBBB"), Turn("geese", "BYBYB")], ids=str)
 def test_exactly_the_legal_guesses_are_listed(guess_rule, turn):
     game = load_game("wordle", guess_rule=guess_rule)
-    legal = {guess for guess in game.guesses if game.rules.allows(guess, [turn])}
+    legal = set(game.legal_guesses([turn]))
     assert set(scanned_bounds(game, [turn])[0]) == legal
 
 
@@ -100,7 +100,7 @@ def test_planes_and_cells_give_the_same_optimum(seed):
         game = define_game(range(20 + seed // 2), replies, guesses=range(100, 112))
     task, found = Task(max_depth=chance.choice([None, 5, 6])), set()
     for pruning in (EVERY_RULE, EVERY_RULE & ~Pruning.PLANES):
-        solution = Solver(Matrix(game), threads=1, pruning=pruning).solve(task)
+        solution = Solver(Matrix(game), threads=1, tuning=Tuning(pruning)).solve(task)
         found.add(None if solution.impossible else (solution.best.total, solution.total_bound))
     assert len(found) == 1
 
@@ -108,6 +108,6 @@ def test_planes_and_cells_give_the_same_optimum(seed):
 def test_a_budget_ends_a_run_of_guesses_that_capacity_alone_refutes():
     start = start_of(load_game("jotto"), pruning=EVERY_RULE & ~Pruning.SCAN)
     [position], engine = start.positions, start.engine
-    cutoff = engine.searcher.appraise(position, Method.SOLVE).lower + 1
+    cutoff = engine.appraise(position, Method.SOLVE).lower + 1
     report = engine.run(Unit(position, Method.SOLVE, cutoff=cutoff, budget=500_000))
     assert not report.finished and report.work < 1_500_000

@@ -5,7 +5,6 @@ import itertools
 import os
 import random
 from dataclasses import replace
-from unittest.mock import patch
 
 import pytest
 from plain_solver import (
@@ -14,6 +13,7 @@ from plain_solver import (
     least_worst,
     loosest_depth,
     random_case,
+    random_key_case,
     twin_game,
 )
 
@@ -22,11 +22,12 @@ from treebuild.analysis.bounds import worst_bound
 from treebuild.analysis.positions import Positions
 from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
+from treebuild.search.frontier import trim
+from treebuild.search.improving import Polishing
 from treebuild.search.structs import EVERY_RULE, Pruning
-from treebuild.search.trimming import trim
 from treebuild.solve.budget import Budget
 from treebuild.solve.resources import Allowance
-from treebuild.solve.solver import Solver
+from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.task import Goal, Task
 from treebuild.tree.model import Options, Tree
 
@@ -35,10 +36,12 @@ RULE_SETS = [EVERY_RULE, Pruning(0), *(EVERY_RULE & ~rule for rule in Pruning), 
 A_YEAR = 3e7
 
 
-def new_solver(game, options, pruning=EVERY_RULE, threads=1, memo=1 << 20, frontier=1 << 24):
+def new_solver(
+    game, options, pruning=EVERY_RULE, threads=1, memo=1 << 20, frontier=1 << 24, **tuning
+):
     matrix = Matrix(game, (), options.opening, options.first_from, Pruning.CLASSES in pruning)
-    with patch("treebuild.solve.solver.allot_memory", lambda *_: Allowance(memo, frontier)):
-        return Solver(matrix, threads=threads, pruning=pruning)
+    tuning = Tuning(pruning, allowance=Allowance(memo, frontier), **tuning)
+    return Solver(matrix, threads=threads, tuning=tuning)
 
 
 def verified(game, options, solution):
@@ -74,11 +77,13 @@ def check(game, options, *args, **settings):
     total, worst = expected
     assert tree.optimal
     assert tree.worst_bound <= worst
-    assert all(step.total_bound <= total and step.worst_bound <= worst for step in steps)
+    assert all(
+        step.total_bound <= game.unscaled(total) and step.worst_bound <= worst for step in steps
+    )
     if options.minimize == "worst":
         assert tree.worst == worst
     if options.minimize == "mean" or not settings.get("exact"):
-        assert tree.total == tree.total_bound == total
+        assert tree.figures.total == tree.total_bound == total
 
 
 @pytest.mark.slow
@@ -98,6 +103,15 @@ def test_the_optimum_survives_tiny_units_a_tiny_memo_and_threads(seed):
     game, options = random_case(seed)
     check(game, options, budget=[1, 100, 1000][seed % 3], threads=1 + seed % 2, exact=True)
     check(game, options, budget=300, threads=3, memo=256)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_key_has_its_optimum_under_each_rule_and_in_tiny_units(seed):
+    game, options = random_key_case(seed)
+    for pruning in [EVERY_RULE, Pruning(0), ~Pruning.DOMINANCE, ~Pruning.PRICE_STEPS]:
+        check(game, options, pruning)
+    check(game, options, budget=[1, 100, 1000][seed % 3], threads=1 + seed % 2, exact=True)
+    check(game, options, budget=300, memo=256, polishing=Polishing(0, (3, 5)))
 
 
 @pytest.mark.slow
@@ -232,25 +246,25 @@ def test_positions_add_up_to_the_opening(seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(80))
-def test_the_optimum_survives_a_frontier_that_is_trimmed_all_the_time(seed, monkeypatch):
-    monkeypatch.setattr("treebuild.solve.solver._STEPS_PER_TRIM", 7)
-    check(*random_case(seed), budget=50, threads=1 + seed % 2, frontier=30_000)
+def test_the_optimum_survives_a_frontier_that_is_trimmed_all_the_time(seed):
+    check(*random_case(seed), budget=50, threads=1 + seed % 2, frontier=30_000, steps_per_trim=7)
 
 
 @pytest.mark.parametrize("seed", SEEDS[::4])
-def test_polishing_keeps_the_optimum(seed, monkeypatch):
-    monkeypatch.setattr("treebuild.search.polishing._LEAST_WORK", 0)
-    monkeypatch.setattr("treebuild.search.polishing._SIZES", (3, 5))
-    check(*random_case(seed), budget=[30, 10**7][seed % 3 > 0], threads=1 + seed % 8 // 4)
+def test_polishing_keeps_the_optimum(seed):
+    check(
+        *random_case(seed),
+        budget=[30, 10**7][seed % 3 > 0],
+        threads=1 + seed % 8 // 4,
+        polishing=Polishing(0, (3, 5)),
+    )
 
 
 @pytest.mark.slow
-def test_polishing_gains_before_the_next_level_of_the_race_does(monkeypatch):
+def test_polishing_gains_before_the_next_level_of_the_race_does():
     game, totals = load_game("jotto"), []
-    monkeypatch.setattr("treebuild.search.polishing._LEAST_WORK", 10**7)
     for sizes in ((), (60, 200)):
-        monkeypatch.setattr("treebuild.search.polishing._SIZES", sizes)
-        solver = new_solver(game, Options(), memo=1 << 25)
+        solver = new_solver(game, Options(), memo=1 << 25, polishing=Polishing(10**7, sizes))
         totals.append(solver.solve(Task(), Budget(A_YEAR, 7 * 10**7)).best.total)
     assert totals[1] < totals[0]
 

@@ -22,7 +22,7 @@ from treebuild.analysis.build import build_tree
 from treebuild.errors import InputError
 from treebuild.games.load import load_game
 from treebuild.proof.verify import verify_tree
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Position
 from treebuild.search.units import Report, Unit
 from treebuild.solve.cluster import crew

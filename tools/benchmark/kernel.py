@@ -9,7 +9,7 @@ import numpy as np
 from treebuild import Game, load_game
 from treebuild.matrix.matrix import Matrix
 from treebuild.native.layout import address
-from treebuild.native.library import library
+from treebuild.search.engine import kernels_for
 from treebuild.search.memo import Memo
 from treebuild.search.structs import EVERY_RULE, NO_CAP, Frame
 from treebuild.search.workspace import Workspace
@@ -44,8 +44,9 @@ def _calls_a_second(call: Callable[[], object]) -> float:
 
 def _scans(name: str, game: Game) -> Iterator[Speed]:
     """Every guess against one seeded set of secrets of each size, and against them all."""
-    problem, kernels = Matrix(game).problem, library()
-    space, count = Workspace(problem, Memo(kernels, 0, int), EVERY_RULE), len(problem.weights)
+    problem = Matrix(game).problem
+    kernels = kernels_for(problem, "total")
+    space, count = Workspace(problem, Memo(0), EVERY_RULE), len(problem.weights)
     equal_weights = np.ones(count, np.int64)
     space.search.weights = address(equal_weights)
     for size in (*SET_SIZES, count):

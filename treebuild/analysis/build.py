@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
-from treebuild.analysis.bounds import quick_bounds, worst_bound
-from treebuild.analysis.certifying import certificate
+from treebuild.analysis.bounds import certificate, quick_bounds, worst_bound
 from treebuild.analysis.settings import checked_options
-from treebuild.analysis.starts import as_start, better
-from treebuild.errors import ImpossibleError, InputError, OutOfTimeError
+from treebuild.errors import ImpossibleError, InputError, OutOfTimeError, VerificationError
 from treebuild.files import FilePath
+from treebuild.games.avoiding import avoid_advice
+from treebuild.games.game import Game
 from treebuild.games.typed import Words
 from treebuild.machine import DEFAULT_SECONDS, checked_time
 from treebuild.matrix.matrix import Matrix
@@ -21,7 +21,7 @@ from treebuild.solve.resources import allot_memory, checked_threads
 from treebuild.solve.solver import Solver, polish_work
 from treebuild.solve.task import Solution, Task
 from treebuild.solve.workers import ClusterError
-from treebuild.text import Remark, counted
+from treebuild.text import Remark
 from treebuild.tree.model import MAX_DEPTH, Objective, Options, Tree, measure
 from treebuild.tree.replay import replayed
 from treebuild.tree.sources import GameSource, as_game
@@ -80,7 +80,7 @@ def build_tree(
         figure = now.worst if minimize == "worst" else now.total
         return stop_at is not None and figure is not None and figure <= stop_at
 
-    starts = [as_start(start, game, options)] if start else []
+    starts = [_as_start(start, game, options)] if start else []
     settings: dict[str, Any] = {"starts": [each.root for each in starts], "deepest": MAX_DEPTH}
     with ExitStack() as stack:
         # Imported here, since most builds need neither.
@@ -124,15 +124,15 @@ def _tree(
 ) -> Tree:
     """The solution as a tree that has been replayed, with the best bounds that come cheaply."""
     if not solution.strategies:
-        raise _failure(solution, budget)
-    game, best, patient = solver.encoding.matrix.game, solution.best, not budget.interrupted
+        raise _failure(solver.game, solution, budget)
+    game, best, patient = solver.game, solution.best, not budget.interrupted
     if solution.max_depth == MAX_DEPTH and options.minimize == "mean":
         options = replace(options, max_depth=MAX_DEPTH)
     work = polish_work(solution.work) if patient else 0
     depth = worst_bound(solver, Task.of(options), solution, best.worst, work)
     tree = Tree(game, options, best.root, best.figures, solution.total_bound, depth)
     is_free = game.rules.guess_rule == "any" and not options.opening and not options.first_from
-    if options.minimize == "worst" and is_free and depth > 1:
+    if options.minimize == "worst" and is_free and depth > 1 and not game.ending.verdict_of:
         if game.avoided:
             # What the free game needs, this one needs too, and `verify` checks the free game.
             solver = Solver(
@@ -140,16 +140,17 @@ def _tree(
             )
         core = certificate(solver, depth, patient)
         tree = replace(tree, certificate=core, certified_depth=depth if core else 0)
-    return replayed(reduce(better, starts, tree))
+    return replayed(reduce(_better, starts, tree))
 
 
-def _failure(solution: Solution, budget: Budget) -> BaseException:
+def _failure(game: Game, solution: Solution, budget: Budget) -> BaseException:
     cap = solution.max_depth or 0
     if solution.impossible and cap >= MAX_DEPTH:
-        return InputError(f"This game needs more than the limit of {MAX_DEPTH} guesses.")
+        return InputError(f"This game needs more than the limit of {game.terms.count(MAX_DEPTH)}.")
     if solution.impossible:
-        guesses = counted(cap, "guess", "guesses")
-        return ImpossibleError(f"It is proven impossible to find every secret within {guesses}.")
+        return ImpossibleError(
+            f"It is proven impossible to find every secret within {game.terms.count(cap)}."
+        )
     if budget.interrupted:
         return KeyboardInterrupt()
     return OutOfTimeError(
@@ -171,3 +172,29 @@ def _greedy_tree(matrix: Matrix, options: Options, strategy: str, memory: int | 
             "Leave out --strategy to search for one that fits."
         )
     return Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst, memory))
+
+
+def _as_start(start: Tree, game: Game, options: Options) -> Tree:
+    """`start` under these options, without its bounds: they are claims, not proofs."""
+    rules, letters = start.game.rules, game.rules.letters
+    if letters.agree(rules.letters, start.game.listed):
+        rules = replace(rules, letters=letters)
+    if (rules, start.game.secrets) != (game.rules, game.secrets):
+        raise InputError("The tree to start from is for other rules or other secrets.")
+    tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)
+    try:
+        return replayed(tree)
+    except VerificationError as error:
+        raise InputError(
+            f"The tree to start from does not fit these options. {error}"
+            + avoid_advice(start.game, game)
+        ) from None
+
+
+def _better(tree: Tree, start: Tree) -> Tree:
+    """Only where the weights were rounded can the search take a worse tree for a better."""
+    if start.figures.total >= tree.figures.total:
+        return tree
+    if tree.options.minimize == "worst" and tree.worst < start.worst:
+        return tree
+    return replace(tree, root=start.root, figures=start.figures)

@@ -16,13 +16,14 @@ from treebuild.tree.model import Node
 # Totals fit the memo for every tree that a file can hold, with the margin below.
 _MARGIN = 4
 _SCALED_TURNS = 256 // _MARGIN
+_PRICE_LIMIT = 1 << 20
 
 
 class Encoding:
     """The problem that the search sees, and the words that its rows and columns stand for.
 
     A position whose total in the problem is t has a total of at least `unit * t` plus the
-    `offsets` of its rows in `weight_of`, and exactly that unless the weights had to be rounded.
+    `offsets` of its rows in `weight_of`, and exactly that unless weights or prices were rounded.
     """
 
     def __init__(self, matrix: Matrix, weight_of: Mapping[str, int]) -> None:
@@ -30,18 +31,24 @@ class Encoding:
         self.classes = [in_turn(matrix.game, members, weight_of) for members in matrix.classes]
         self.words = list(matrix.words)
         self._class_at = dict(zip(matrix.problem.own_column.tolist(), self.classes, strict=True))
-        for column, members in () if self.rules.anagram_wins else self._class_at.items():
+        is_key = bool(matrix.game.ending.verdict_of)
+        for column, members in () if self.rules.anagram_wins or is_key else self._class_at.items():
             self.words[column] = members[0]
         weights = [sum(map(weight_of.__getitem__, members)) for members in self.classes]
-        self.unit = _unit(weights)
+        prices = list(map(matrix.game.price_of, self.words))
+        price_unit = _price_unit(prices)
+        weight_unit = _weight_unit(weights, max(prices) // price_unit)
+        self.unit, self._prices = weight_unit * price_unit, np.array(prices, object)
+        cheapest = min(prices) // price_unit * price_unit
         # What the problem's totals leave out: the turns within a class, and what was rounded off.
         self.offsets = [
-            self._within(members) + weight % self.unit
+            self._within(members) + weight % weight_unit * cheapest
             for members, weight in zip(self.classes, weights, strict=True)
         ]
         self.problem = replace(
             matrix.problem,
-            weights=np.array([weight // self.unit for weight in weights], np.int64),
+            weights=np.array([weight // weight_unit for weight in weights], np.int64),
+            prices=(self._prices // price_unit).astype(np.int64),
             symbols=symbols(matrix.game, weight_of, self.words),
         )
         self._replies: dict[tuple[int, int], str] = {}  # by column and cell
@@ -64,15 +71,31 @@ class Encoding:
                     yield depth, self.rules.reply(first, member), member
             above.append((guess, index + span))
 
-    def lengths(self, nodes: Indices, before: int) -> Iterator[tuple[str, int]]:
-        """Each secret of a packed tree and its game's length, with `before` guesses made."""
-        ends: list[int] = []
-        for index, (guess, wins, span) in enumerate(nodes[:, [GUESS, WINS, SPAN]].tolist()):
-            while ends and ends[-1] <= index:
-                ends.pop()
-            ends.append(index + span)
-            for later, member in enumerate(self._class_at[guess] if wins else ()):
-                yield member, before + len(ends) + (0 if self.rules.anagram_wins else later)
+    def games(self, secrets: Indices, nodes: Indices) -> Iterator[tuple[str, int, int]]:
+        """Each secret of a packed tree, the length of its game, and the price of its guesses."""
+        cells, guesses, size = self.problem.cells, nodes[:, GUESS], self.problem.replies + 1
+        parents, above = [], [(0, len(nodes))]
+        for index, span in enumerate(nodes[1:, SPAN].tolist(), 1):
+            while above[-1][1] <= index:
+                above.pop()
+            parents.append(above[-1][0])
+            above.append((index, index + span))
+        # A branch is a node and a reply in one number. The last is past every other.
+        branches = size * np.array([*parents, len(nodes)])
+        branches[:-1] += cells[nodes[1:, WITNESS], guesses[parents]]
+        order = np.argsort(branches)
+        branches, at = branches[order], np.zeros(len(secrets), np.intp)
+        paid, length = np.zeros(len(secrets), object), 0
+        while len(secrets):
+            paid, length = paid + self._prices[guesses[at]], length + 1
+            taken = size * at + cells[secrets, guesses[at]]
+            place = np.searchsorted(branches, taken)
+            over = branches[place] != taken
+            for row, price in zip(secrets[over].tolist(), paid[over].tolist(), strict=True):
+                for turn, member in enumerate(self.classes[row]):
+                    later = 0 if self.rules.anagram_wins else turn
+                    yield member, length + later, price + later
+            secrets, paid, at = secrets[~over], paid[~over], order[place[~over]] + 1
 
     def unpack(self, nodes: Indices) -> Node:
         above: list[Node] = []
@@ -115,12 +138,19 @@ class Encoding:
         return sum(turn * self.weight_of[word] for turn, word in enumerate(members))
 
 
-def _unit(weights: list[int]) -> int:
+def _price_unit(prices: list[int]) -> int:
+    """The prices' common factor, or a larger unit if they have too many digits."""
+    unit = math.gcd(*prices)
+    return unit if max(prices) // unit < _PRICE_LIMIT else max(prices) // _PRICE_LIMIT + 1
+
+
+def _weight_unit(weights: list[int], dearest: int) -> int:
     """The weights' common factor, if every total then fits the memo.
 
     If not, a larger unit, to which they are rounded down: that keeps every bound true.
     """
     one_by_one = sum(turn * w for turn, w in enumerate(sorted(weights, reverse=True), 1))
-    largest = _MARGIN * max(one_by_one, sum(weights) * min(_SCALED_TURNS, len(weights) + 1))
+    turns = max(one_by_one, sum(weights) * min(_SCALED_TURNS, len(weights) + 1))
+    largest = _MARGIN * dearest * turns
     unit = max(math.gcd(*weights), 1)
     return unit if largest // unit < IMPOSSIBLE else largest // IMPOSSIBLE + 1

@@ -1,5 +1,6 @@
 """A game as numbers: which secrets are its rows and which guesses its columns, and the replies."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,11 +13,15 @@ from treebuild.games.game import Game
 from treebuild.games.rules import History
 from treebuild.matrix.classes import Members, find_classes
 from treebuild.matrix.hints import hint_bits
-from treebuild.matrix.scores import highest_cell, score_matrix, scoring_form, winning_form
+from treebuild.matrix.scores import (
+    highest_cell,
+    matrix_kernels,
+    score_matrix,
+    scoring_form,
+    winning_form,
+)
 from treebuild.matrix.twins import twin_sets
-from treebuild.native.arrays import aligned
-from treebuild.native.layout import LANES, padded
-from treebuild.native.library import library
+from treebuild.native.layout import LANES, aligned, padded
 from treebuild.search.problem import Indices, Problem
 from treebuild.search.structs import ANY, CONSISTENT, FEW_REPLIES, GUESS_BITS, HARD, ULTRA
 
@@ -61,8 +66,10 @@ class Matrix:
 
     @cached_property
     def legal(self) -> list[str]:
-        """The guesses to choose from: a member of each class, then the others."""
+        """The guesses to choose from: a member of each class first, or a key's cheapest."""
         game, rules, form = self.game, self.game.rules, scoring_form(self.game.rules)
+        if game.ending.verdict_of:
+            return sorted(game.guesses, key=game.price_of)
         legal = [members[0] for members in self.classes]
         if rules.guess_rule == "consistent":
             return legal
@@ -93,10 +100,12 @@ class Matrix:
 
     @cached_property
     def problem(self) -> Problem:
-        """With no weights and no symmetry, which an `Encoding` supplies."""
+        """With no weights, prices or symmetry, which an `Encoding` supplies."""
         rules, words, avoided = self.game.rules, self.words, self.game.avoided
-        secrets = [members[0] for members in self.classes]
-        cells, highest = _dense(score_matrix(rules, secrets, words).rows)
+        secrets, verdict_of = [members[0] for members in self.classes], self.game.ending.verdict_of
+        cells, highest = _dense(
+            score_matrix(rules, secrets, words).rows, 3 if verdict_of else FEW_REPLIES
+        )
         if highest.max() < 256 and rules.guess_rule != "ultra":
             cells = _narrowed(cells)
         no_facts = np.zeros((len(words), 0), np.int64)
@@ -104,7 +113,9 @@ class Matrix:
             cells=cells,
             columns=len(self.legal),
             own_column=self._columns.own,
+            verdicts=_numbered([verdict_of[secret] for secret in secrets] if verdict_of else []),
             weights=np.zeros(len(secrets), np.int64),
+            prices=np.ones(len(words), np.int64),
             needs=np.array([1 if rules.anagram_wins else len(c) for c in self.classes], np.int32),
             replies=int(highest.max()),
             most_parts=(highest.reshape(-1, LANES).max(axis=1) + 1).astype(np.int32),
@@ -167,25 +178,32 @@ class Matrix:
         words = [self.legal[index] for index in order.tolist()]
         for more in (self._only_forced, []):
             words += words[-1:] * (-len(words) % LANES) + more
+        if self.game.ending.verdict_of:
+            return _Columns(words, np.full(len(self.classes), -1, np.int32))
         return _Columns(words, np.argsort(order)[: len(self.classes)].astype(np.int32))
 
     def _by_most_parts(self) -> NDArray[np.intp]:
         """With many replies the guesses of most parts go first, for a scan to meet them early."""
-        if highest_cell(self.game.rules) <= FEW_REPLIES:
+        if self.game.ending.verdict_of or highest_cell(self.game.rules) <= FEW_REPLIES:
             return np.arange(len(self.legal))
         sample = [m[0] for m in self.classes[:: max(len(self.classes) // _SAMPLED_SECRETS, 1)]]
-        parts = _dense(score_matrix(self.game.rules, sample, self.legal).rows)[1]
+        parts = _dense(score_matrix(self.game.rules, sample, self.legal).rows, FEW_REPLIES)[1]
         return np.argsort(-parts[: len(self.legal)], kind="stable")
 
 
-def _dense(cells: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.int32]]:
-    """`cells` with its replies numbered densely if they are many, and each column's highest."""
+def _numbered(values: list[Hashable]) -> Indices:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
+
+
+def _dense(cells: NDArray[Any], few: int) -> tuple[NDArray[Any], NDArray[np.int32]]:
+    """`cells` with its replies renumbered unless they are `few`, and each column's highest."""
     highest = cells.max(axis=0).astype(np.int32)
     replies = int(highest.max()) + 1
-    if replies > FEW_REPLIES:
+    if replies > few:
         highest[:] = 0
         table = np.zeros(replies * LANES, np.uint16)
-        library(cells.itemsize).renumber(cells, *cells.shape, replies, table, highest)
+        matrix_kernels(cells.itemsize).renumber(cells, *cells.shape, replies, table, highest)
     return cells, highest
 
 

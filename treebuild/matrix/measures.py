@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from treebuild.matrix.scores import matrix_kernels
 from treebuild.native import layout
-from treebuild.native.library import library
 
 ENTROPY, ELIMINATED, LARGEST, PARTS = range(4)
 TABULATED = 4096
@@ -47,7 +47,7 @@ def split_costs(
     block = max(64, _BLOCK_COUNTERS // replies)
     costs, sums = np.zeros(len(columns)), np.zeros(block * replies, np.int64)
     job = _weighing(cells, rows, weights, replies, block=block, sums=sums, x_log_x=_X_LOG_X)
-    library(cells.itemsize).cost_guesses(job, columns, len(columns), measure, costs)
+    matrix_kernels(cells.itemsize).cost_guesses(job, columns, len(columns), measure, costs)
     return costs
 
 
@@ -55,7 +55,7 @@ def _counted_costs(cells: Cells, rows: Numbers, replies: int, measure: int) -> N
     stride = cells.strides[0] // cells.itemsize
     costs, counts, starts = np.zeros(stride), np.zeros(8 * layout.LANES, np.uint16), rows * stride
     job = _weighing(cells, starts, starts, replies, x_log_x=_X_LOG_X)
-    library(cells.itemsize).cost_every_guess(job, measure, costs, counts)
+    matrix_kernels(cells.itemsize).cost_every_guess(job, measure, costs, counts)
     return costs
 
 
@@ -64,7 +64,7 @@ def part_weights(cells: Cells, weights: Numbers, replies: int) -> Numbers:
     rows, columns = (np.arange(size, dtype=np.int64) for size in cells.shape)
     sums = np.zeros((len(columns), replies), np.int64)
     job = _weighing(cells, rows, weights, replies)
-    library(cells.itemsize).add_part_weights(job, columns, len(columns), sums)
+    matrix_kernels(cells.itemsize).add_part_weights(job, columns, len(columns), sums)
     return sums
 
 

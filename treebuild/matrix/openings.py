@@ -7,9 +7,8 @@ import numpy as np
 
 from treebuild.games.game import Game
 from treebuild.matrix.measures import Numbers
-from treebuild.matrix.scores import highest_cell, score_matrix, winning_form
+from treebuild.matrix.scores import highest_cell, matrix_kernels, score_matrix, winning_form
 from treebuild.native.layout import LANES
-from treebuild.native.library import library
 
 # Weights are rounded down to sum to this at most, so that no sum overflows.
 _MOST_WEIGHT = 1 << 40
@@ -92,7 +91,7 @@ class OpeningTable:
         changes = np.flatnonzero((replies[rows[1:]] != replies[rows[:-1]]).any(axis=1))
         ends = np.concatenate([changes + 1, [len(rows), 0]]).astype(np.int64)
         blocks, size = len(self._cells), self._cells[0].size
-        sums, kernels = np.zeros(blocks * NARROW, np.int64), library(self._cells.itemsize)
+        sums, kernels = np.zeros(blocks * NARROW, np.int64), matrix_kernels(self._cells.itemsize)
         step, parts = _CELLS_PER_CALL // size + 1, (rows.astype(np.int64), weights[rows], ends)
 
         def price(block: int) -> None:

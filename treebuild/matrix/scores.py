@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from treebuild.games.rules import WIN, Rules
 from treebuild.games.table import NO, Table
 from treebuild.matrix.spelled import COUNTED_LETTERS, Spelled, in_blocks, letter_numbers
-from treebuild.native.arrays import aligned
-from treebuild.native.layout import LANES, padded
-from treebuild.native.library import library
+from treebuild.native.layout import LANES, aligned, padded
+from treebuild.native.library import Library, library
 
 # Rows are filled a few at a time, so that Ctrl-C is heard between the calls.
 _CELLS_PER_CALL = 50_000_000
@@ -31,6 +30,10 @@ class Scores:
 
     def reply_text(self, number: int) -> str:
         return self.replies[number - 1] if number else WIN
+
+
+def matrix_kernels(cell_size: int) -> Library:
+    return library(("matrix/kernels",), cell_size)
 
 
 def highest_cell(rules: Rules) -> int:
@@ -96,7 +99,7 @@ def _fill(
             counted=counted,
             counts=counts,
         )
-        getattr(library(rows.itemsize), kernel)(words, *flags)
+        getattr(matrix_kernels(rows.itemsize), kernel)(words, *flags)
 
 
 def _look_up(

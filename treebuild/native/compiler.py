@@ -1,6 +1,6 @@
 """Links every entry into one object file, and prints it in hexadecimal on a marked line.
 
-`python -m treebuild.native.compiler --assembly` prints the assembly instead.
+Its arguments are the sources, such as `matrix/kernels`. `--assembly` prints the assembly instead.
 """
 
 import importlib
@@ -13,20 +13,25 @@ import numba
 import psutil
 from llvmlite import binding
 
-from treebuild.native.language import ENTRIES, OPTIONS
-from treebuild.native.library import CODE_MARK, KERNEL_PACKAGES, PACKAGE, target_machine
+from treebuild.native.language import ENTRIES, INLINED, OPTIONS
+from treebuild.native.library import CODE_MARK, PACKAGE, target_machine
 
 
-def linked_module() -> binding.ModuleRef:
+def linked_module(sources: list[str]) -> binding.ModuleRef:
     """All the entries. Calls between them, which numba leaves open, are joined here."""
-    for package in KERNEL_PACKAGES:
-        for path in sorted((PACKAGE / package).glob("[!_]*.py")):
-            importlib.import_module(f"treebuild.{package.replace('/', '.')}.{path.stem}")
+    for source in sources:
+        name = f"treebuild.{source.replace('/', '.')}"
+        importlib.import_module(name)
+        for path in sorted((PACKAGE / source).glob("[!_]*.py")):
+            importlib.import_module(f"{name}.{path.stem}")
     modules = []
     for symbol, (function, signature) in ENTRIES.items():
-        compiled = numba.cfunc(signature, **OPTIONS)(function)
+        compiled = numba.cfunc(signature, forceinline=symbol in INLINED, **OPTIONS)(function)
         module = binding.parse_assembly(compiled.inspect_llvm())
-        module.get_function(compiled.native_name).name = symbol
+        wrapper = module.get_function(compiled.native_name)
+        wrapper.name = symbol
+        if symbol in INLINED:
+            wrapper.add_function_attribute("alwaysinline")
         modules.append(module)
     whole = modules[0]
     for module in modules[1:]:
@@ -48,7 +53,7 @@ def main() -> None:
     if caller := os.environ.get("TREEBUILD_CALLER"):
         threading.Thread(target=end_with, args=[int(caller)], daemon=True).start()
     machine = target_machine()
-    module = linked_module()
+    module = linked_module([word for word in sys.argv[1:] if word != "--assembly"])
     # The kernels make their own vectors, and their other loops are too short to gain by these.
     tuning = binding.create_pipeline_tuning_options(3)
     tuning.loop_vectorization = tuning.slp_vectorization = tuning.loop_interleaving = False

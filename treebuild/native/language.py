@@ -27,6 +27,7 @@ Lowering = Callable[[Any, Any, Any, Any], Any]
 CELL = getattr(types, os.environ.get("TREEBUILD_CELL", "uint8"))
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 ENTRIES: dict[str, tuple[Callable[..., Any], Any]] = {}
+INLINED: set[str] = set()
 
 _LONG = ir.IntType(64)
 
@@ -76,18 +77,34 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, **options)(function))
 
 
+def hook(function: Function) -> Function:
+    """A call to the entry of this name and signature, in whichever file is linked in."""
+    symbol, call = _declaration(function)
+    # Numba wants an address for every symbol, but only the linked object is ever run.
+    binding.add_symbol(symbol, 1)
+    return cast(Function, types.ExternalFunction(symbol, call))
+
+
 def entry(function: Function) -> Function:
     """A kernel with a C signature, from its annotations.
 
     Python may call it, and entries may call each other in a circle, though none calls itself.
     """
+    symbol, call = _declaration(function)
+    ENTRIES[symbol] = function, call
+    return hook(function)
+
+
+def inline_entry(function: Function) -> Function:
+    """An entry that is always inlined, so that a call through its hook costs nothing."""
+    INLINED.add(_declaration(function)[0])
+    return entry(function)
+
+
+def _declaration(function: Callable[..., Any]) -> tuple[str, Any]:
     hints = {name: numba_type(hint) for name, hint in function.__annotations__.items()}
     call = signature(hints.pop("return"), *hints.values())
-    symbol = symbol_of(function.__name__, len(hints))
-    ENTRIES[symbol] = function, call
-    # Numba wants an address for every symbol, but only the linked object is ever run.
-    binding.add_symbol(symbol, 1)
-    return cast(Function, types.ExternalFunction(symbol, call))
+    return symbol_of(function.__name__, len(hints)), call
 
 
 def primitive(typer: Callable[..., tuple[Any, Lowering] | None]) -> Any:

@@ -4,6 +4,9 @@ import ctypes
 import functools
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
 # A pointer is an address to Python, and something to index and add to in a kernel.
 Bytes: TypeAlias = Annotated[Any, "uint8"]
 Shorts: TypeAlias = Annotated[Any, "uint16"]
@@ -17,6 +20,7 @@ Cells: TypeAlias = Annotated[Any, "cell"]
 LANES = 64
 # A plane has one bit for each of this many words' worth of lanes.
 PLANE_WORDS = 4
+_LINE = 64
 
 
 class Struct:
@@ -58,3 +62,14 @@ def words_in(struct: type[Struct]) -> int:
 def padded(count: int) -> int:
     """`count`, rounded up to whole vectors."""
     return -(-count // LANES) * LANES
+
+
+def aligned(shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector straddles two.
+
+    The system supplies each page only when it is first touched.
+    """
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + _LINE, np.uint8)
+    start = -memory.ctypes.data % _LINE
+    return memory[start : start + size].view(dtype).reshape(shape)

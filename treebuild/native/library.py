@@ -21,14 +21,23 @@ from treebuild.files import write_atomically
 from treebuild.native.layout import address, symbol_of
 
 PACKAGE = Path(__file__).parent.parent
-KERNEL_PACKAGES = ("matrix/kernels", "search/kernels")
-_OTHER_SOURCES = ("native/*.py", "search/st*.py", "matrix/spelled.py", "matrix/measures.py")
+# Every file that a kernel may import.
+_KERNEL_FILES = (
+    "*/kernels/**/*.py",
+    "native/*.py",
+    "search/structs.py",
+    "matrix/spelled.py",
+    "matrix/measures.py",
+)
 # Anything that Python loads may print too, so the compiler marks its code.
 CODE_MARK = "treebuild object code: "
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
+# Modules, or folders of them, by their paths in the package and without `.py`.
+Sources = tuple[str, ...]
+
 _lock = threading.Lock()
-_loaded: dict[int, "Library"] = {}
+_loaded: dict[tuple[Sources, int], "Library"] = {}
 
 
 class Library:
@@ -54,12 +63,13 @@ class Library:
         return call
 
 
-def library(cell_size: int = 1) -> Library:
-    """The kernels for a matrix whose cells have this many bytes."""
-    with _lock:
-        if cell_size not in _loaded:
-            _loaded[cell_size] = _load(cell_size)
-        return _loaded[cell_size]
+def library(sources: Sources, cell_size: int = 1) -> Library:
+    """The entries of `sources`, for a matrix whose cells have this many bytes."""
+    if (sources, cell_size) not in _loaded:
+        with _lock:
+            if (sources, cell_size) not in _loaded:
+                _loaded[sources, cell_size] = _load(sources, cell_size)
+    return _loaded[sources, cell_size]
 
 
 def seconds_compiling() -> float:
@@ -111,11 +121,11 @@ def _processor() -> tuple[str, str]:
     return name or binding.get_host_cpu_name(), features or ""
 
 
-def cache_file(cell_size: int) -> Path:
+def cache_file(sources: Sources, cell_size: int) -> Path:
     """Named for all that the code depends on, so that no edit or upgrade runs stale code."""
     target = binding.get_process_triple(), _processor()
-    digest = hashlib.sha256(repr((cell_size, llvmlite.__version__, target)).encode())
-    for pattern in (*_OTHER_SOURCES, *(f"{package}/*.py" for package in KERNEL_PACKAGES)):
+    digest = hashlib.sha256(repr((sources, cell_size, llvmlite.__version__, target)).encode())
+    for pattern in _KERNEL_FILES:
         for source in sorted(PACKAGE.glob(pattern)):
             digest.update(source.read_bytes())
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
@@ -123,19 +133,20 @@ def cache_file(cell_size: int) -> Path:
     return Path(folder, f"kernels-{digest.hexdigest()[:32]}")
 
 
-def _load(cell_size: int) -> Library:
-    path = cache_file(cell_size)
+def _load(sources: Sources, cell_size: int) -> Library:
+    path = cache_file(sources, cell_size)
     if code := _cached(path):
         return Library(code, 0.0)
     from filelock import FileLock
 
-    _tell("Compiling the search for this processor: once, in under a minute.")
+    if not seconds_compiling():
+        _tell("Compiling the search for this processor: once, in under a minute.")
     start = time.monotonic()
     with ExitStack() as stack:
         # Of processes that start together, as a machine's Dask workers do, only one compiles.
         with suppress(OSError):
             stack.enter_context(FileLock(path.with_suffix(".lock")))
-        code = _cached(path) or _compiled(cell_size, path)
+        code = _cached(path) or _compiled(sources, cell_size, path)
     return Library(code, time.monotonic() - start)
 
 
@@ -148,9 +159,10 @@ def _cached(path: Path) -> bytes | None:
     return code if hashlib.sha256(code).digest() == stored[:_DIGEST_SIZE] else None
 
 
-def _compiled(cell_size: int, path: Path) -> bytes:
-    code = bytes.fromhex(run_compiler(cell_size).partition(CODE_MARK)[2].partition("\n")[0])
-    if cache_file(cell_size) != path:
+def _compiled(sources: Sources, cell_size: int, path: Path) -> bytes:
+    printed = run_compiler(cell_size, *sources)
+    code = bytes.fromhex(printed.partition(CODE_MARK)[2].partition("\n")[0])
+    if cache_file(sources, cell_size) != path:
         raise TreebuildError("treebuild's files changed while it was compiling. Run it again.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -6,10 +6,11 @@ hard the proof, and there are always enough of them to share out.
 """
 
 import itertools
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import (
     Indices,
     PackedTree,
@@ -19,9 +20,10 @@ from treebuild.search.problem import (
     joined,
     total_of,
 )
-from treebuild.search.staging import urgency_of
-from treebuild.search.structs import HARDNESS_PER_TURN, IMPOSSIBLE
+from treebuild.search.structs import HARDNESS_PER_TURN, IMPOSSIBLE, urgency_of
 from treebuild.search.units import Part
+
+_OBJECT_BYTES = 1500
 
 _ticks = itertools.count(1)
 
@@ -138,6 +140,8 @@ class Choice:
 
     def __init__(self, node: PositionNode, guess: int) -> None:
         self.node, self.guess = node, guess
+        price = int(node.problem.prices_for(node.method)[guess])
+        self.cost = node.weight * node.position.objective.price(price, len(node.position.path))
         self.lower = 0
         self.tree: PackedTree | None = None
         self.parts: list[PositionNode] | None = None
@@ -181,8 +185,8 @@ class Choice:
     def gather(self) -> None:
         """Pass up what the parts now add up to."""
         above, parts = self.node, self.parts or []
-        self.lower = min(above.weight + sum(part.lower for part in parts), IMPOSSIBLE)
-        total = above.weight + above.method.growth * sum(part.upper for part in parts)
+        self.lower = min(self.cost + sum(part.lower for part in parts), IMPOSSIBLE)
+        total = self.cost + above.method.growth * sum(part.upper for part in parts)
         if total < total_of(self.tree):
             below = [part.tree.nodes for part in parts if part.tree]
             self.tree = PackedTree(
@@ -190,3 +194,37 @@ class Choice:
             )
             above.offer(self.tree)
         above.raise_bounds({self.guess: self.lower})
+
+
+def trim(roots: Iterable[PositionNode], least: int, allowance: Callable[[], int]) -> None:
+    """Keep within `allowance`: close the refuted guesses, then those least recently worked on.
+
+    A closed guess keeps its bound and its best total, and the memo may have the rest.
+    """
+    choices = [choice for node in roots for choice in _live_choices(node)]
+    sizes = {choice: _bytes_of(choice) for choice in choices}
+    held = sum(sizes.values())
+    if held <= least or held <= allowance():
+        return
+    # A guess is touched whenever anything below it is, so the deeper one closes first.
+    for choice in sorted(choices, key=lambda choice: choice.touched):
+        if 2 * held > allowance():
+            held -= sizes[choice]
+            choice.close()
+
+
+def _live_choices(node: PositionNode) -> Iterator[Choice]:
+    for choice in node.choices.values():
+        if node.bound_of(choice.guess) >= min(node.ceiling, choice.upper):
+            choice.close()
+        yield choice
+        for part in choice.parts or ():
+            yield from _live_choices(part)
+
+
+def _bytes_of(choice: Choice) -> int:
+    trees = [choice.tree, *(part.tree for part in choice.parts or ())]
+    return sum(tree.nodes.nbytes for tree in trees if tree) + sum(
+        _OBJECT_BYTES + part.position.secrets.nbytes + part.listing_bytes
+        for part in choice.parts or ()
+    )

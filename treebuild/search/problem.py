@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.search.methods import Method
+from treebuild.search.objectives import TOTAL, Method, Objective
 from treebuild.search.structs import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
 
 Indices: TypeAlias = NDArray[np.int32]
@@ -21,14 +21,17 @@ _MOST_GROWN = 14
 class Problem:
     """Secrets are rows, and guesses are columns. A cell of 0 is a win.
 
-    Each secret has its own column, and no column wins twice. Only the first `columns` may be
-    chosen; copies of the last of them fill its vector, and those beyond can only be forced.
+    Each secret has its own column, and no column wins twice. In a key no column wins, and the
+    columns go cheapest first. Only the first `columns` may be chosen; copies of the last of them
+    fill its vector, and those beyond can only be forced.
     """
 
     cells: NDArray[Any]
     columns: int
     own_column: Indices
+    verdicts: Indices  # by secret, in a key; empty in any other game
     weights: Totals
+    prices: Totals
     needs: Indices  # the turns that each secret takes once it is the only one left
     replies: int  # the highest cell
     most_parts: Indices  # by vector of columns: one more than its highest cell
@@ -48,11 +51,24 @@ class Problem:
     # with a 0, or is empty where twins do not matter. No bound takes these sets on trust.
     twin_sets: Indices
 
+    @property
+    def ending(self) -> str:
+        """The folder of kernels that knows when this game is over."""
+        return "questions" if self.verdicts.size else "guesses"
+
+    def prices_for(self, method: Method) -> Totals:
+        """A search for depth takes all guesses alike."""
+        return self.prices if method.counts_guesses else self._even_prices
+
     def weights_for(self, method: Method) -> Totals:
         """In a steep race a secret weighs what the last turn that it needs would cost."""
         if method.counts_guesses:
             return self.weights
         return self._no_weights if method.only_fits else self._steep_weights
+
+    @cached_property
+    def _even_prices(self) -> Totals:
+        return np.ones_like(self.prices)
 
     @cached_property
     def _no_weights(self) -> Totals:
@@ -70,10 +86,12 @@ class Problem:
         return secrets[np.argsort(-self.needs[secrets], kind="stable")]
 
     def split(self, secrets: Indices, guess: int) -> list[Indices]:
-        """The losing parts, each in the order of `secrets`."""
+        """The parts in which the game goes on, each in the order of `secrets`."""
         replies = self.cells[secrets, guess]
         order = np.argsort(replies, kind="stable")
         parts = np.split(secrets[order], np.flatnonzero(np.diff(replies[order])) + 1)
+        if self.verdicts.size:
+            return [part for part in parts if np.ptp(self.verdicts[part])]
         return parts[1:] if replies[order[0]] == 0 else parts
 
 
@@ -89,9 +107,10 @@ class Position:
     path: tuple[int, ...]
     turns: int
     whole: bool = True
+    objective: Objective = TOTAL
 
     def after(self, guess: int, secrets: Indices) -> "Position":
-        return Position(secrets, (*self.path, guess), self.turns - 1, self.whole)
+        return Position(secrets, (*self.path, guess), self.turns - 1, self.whole, self.objective)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +151,6 @@ def subtrees_for(problem: Problem, nodes: Indices, parts: Sequence[Indices]) -> 
 def joined(problem: Problem, secrets: Indices, guess: int, below: Sequence[Indices]) -> Indices:
     """The nodes of the tree that makes `guess`, and goes on as `below` does."""
     won = secrets[problem.own_column[secrets] == guess]
-    heights = [*problem.needs[won], *(subtree[0, HEIGHT] + 1 for subtree in below)]
+    heights = [1, *problem.needs[won], *(subtree[0, HEIGHT] + 1 for subtree in below)]
     top = [guess, secrets[0], len(won), 1 + sum(map(len, below)), max(heights)]
     return np.concatenate([np.array([top], np.int32), *below])

@@ -7,8 +7,7 @@ import numpy as np
 
 from treebuild.search.frontier import Choice, PositionNode
 from treebuild.search.jobs import Job, JobSource
-from treebuild.search.staging import claim_of, share_of
-from treebuild.search.structs import IMPOSSIBLE
+from treebuild.search.structs import IMPOSSIBLE, claim_of, share_of
 from treebuild.search.units import Unit
 
 _LARGEST_BATCH = 512
@@ -16,7 +15,7 @@ _FIRST_STEP = 1 / 32
 _CHEAP_STEP = 100_000_000
 
 
-class Proof(JobSource):
+class ProofOfOptimum(JobSource):
     """Straight to the optimum: refute whatever might beat the best tree."""
 
     def jobs(self, budget: int, workers: int) -> Iterator[Job]:

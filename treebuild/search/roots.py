@@ -6,7 +6,7 @@ import numpy as np
 
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import Choice, PositionNode
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices, PackedTree, Position, Problem, subtrees_for, total_of
 from treebuild.search.structs import GUESS, IMPOSSIBLE
 
@@ -46,7 +46,7 @@ def root_node(
     node = (Ranking if wanted else PositionNode)(engine.problem, position, method)
     if isinstance(node, Ranking):
         node.wanted = wanted
-    node.lower = engine.searcher.appraise(position, method).lower
+    node.lower = engine.appraise(position, method).lower
     if first and node.lower < IMPOSSIBLE:
         _restrict(engine, node, first, max(wanted, 1))
     return node
@@ -62,14 +62,14 @@ def start_from(engine: Engine, node: PositionNode, nodes: Indices) -> None:
         for part, subtree in zip(choice.parts, below, strict=True):
             start_from(engine, part, subtree)
     else:
-        node.offer(engine.searcher.appraise(node.position, node.method, nodes).tree)
+        node.offer(engine.appraise(node.position, node.method, nodes).tree)
 
 
 def _restrict(engine: Engine, node: PositionNode, first: Sequence[int], copies: int) -> None:
     """Open `node` into `first`, with at most `copies` of each symmetric family."""
     left, kept = list(dict.fromkeys(first)), list[int]()
     while left and copies:
-        kept += engine.searcher.thin(node.position, left)
+        kept += engine.thin(node.position, left)
         left, copies = sorted(set(left) - set(kept)), copies - 1
     spread = {guess: _spread(engine.problem, node.position, guess) for guess in kept}
     node.rivals = sorted(kept, key=spread.__getitem__)
@@ -88,8 +88,6 @@ def _spread(problem: Problem, position: Position, guess: int) -> int:
 def _open_idle(engine: Engine, choice: Choice) -> None:
     """The kernels refuse a guess that tells nothing, but a forced one is still legal."""
     position = choice.node.position
-    part = engine.searcher.appraise(
-        position.after(choice.guess, position.secrets), choice.node.method
-    )
+    part = engine.appraise(position.after(choice.guess, position.secrets), choice.node.method)
     choice.idle = True
     choice.open([part])

@@ -1,4 +1,4 @@
-"""The structs and constants that the kernels and their callers share."""
+"""What the kernels and their callers share: constants, structs, and how work is divided."""
 
 from enum import IntFlag, auto
 
@@ -51,6 +51,8 @@ class Pruning(IntFlag):
     CORES = auto()
     TWINS = auto()
     PLANES = auto()
+    DOMINANCE = auto()
+    PRICE_STEPS = auto()
 
 
 EVERY_RULE = ~Pruning(0)
@@ -107,6 +109,11 @@ class Search(Struct):
     secret_count: int
     replies: int  # the highest cell
     weights: Longs
+    prices: Longs  # by guess
+    deadline: int  # the objective's own: a number of guesses made
+    verdicts: Ints  # in a key, by secret
+    shares_verdicts: int  # whether some two secrets have one verdict
+    verdict_weights: Longs  # by verdict, zero between uses
     needs: Ints  # by secret: the turns that it takes once it is the only one left
     salts: Longs  # two random words for each secret
     goal_salt: int
@@ -148,7 +155,7 @@ class Search(Struct):
     running_zero: int
     replies_seen: Ints
     row_replies: Ints
-    layers: Longs
+    layers: Longs  # scratch, three words for each secret
     logs: Floats  # by size, its logarithm to base 2
     tree: Ints
     tree_size: int
@@ -157,3 +164,34 @@ class Search(Struct):
     work: int
     budget: int
     status: int
+
+
+def race_field(stages: int, guesses: int) -> int:
+    """How many of `guesses` race when there are this many stages still to come."""
+    size = 1
+    for _ in range(stages):
+        size = min(size * RACE_RATIO, guesses)
+    return size
+
+
+def claim_of(size: int) -> int:
+    """A part's claim on what the parts of a guess must gain together.
+
+    A small part is cheap to solve outright, so a claim goes by the square root of its size.
+    """
+    root = 7
+    while root * root < 16 * size:
+        root += 1
+    return root
+
+
+def share_of(lacking: int, claim: int, claims: int) -> int:
+    return int(lacking * (claim / claims) + 0.999)
+
+
+def urgency_of(need: int) -> int:
+    """What a secret that needs so many turns adds to its part's claim to be tried first."""
+    urgency = 1
+    for _ in range(1, min(need, 10)):
+        urgency *= URGENCY_PER_TURN
+    return urgency

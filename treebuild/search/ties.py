@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import PositionNode
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices, Position, joined, subtrees_for
 from treebuild.search.structs import GUESS, HEIGHT
 from treebuild.search.units import Unit
@@ -51,7 +51,7 @@ class Flattener:
         return self._search(position, nodes, height) if free and self._budget > 0 else None
 
     def _search(self, position: Position, nodes: Indices, height: int) -> Indices | None:
-        known = self._engine.searcher.appraise(position, Method.SOLVE, nodes).tree
+        known = self._engine.appraise(position, Method.SOLVE, nodes).tree
         if known is None:
             return None
         capped = replace(position, turns=height)

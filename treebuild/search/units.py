@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices, PackedTree, Position
 from treebuild.search.structs import IMPOSSIBLE
 

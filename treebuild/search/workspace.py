@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from treebuild.native.arrays import aligned
-from treebuild.native.layout import LANES, PLANE_WORDS, address
+from treebuild.native.layout import LANES, PLANE_WORDS, address, aligned
 from treebuild.native.stacks import stack_room
 from treebuild.search.memo import Memo
 from treebuild.search.problem import Problem
@@ -23,7 +22,7 @@ _SPARE_STACK = 12 << 20
 def _stack_bytes(secrets: int, stride: int, replies: int, hint_words: int) -> tuple[int, int]:
     """The kernels' stack, and the most of it that they take between two checks."""
     level = (256 + 8 * hint_words) * min(secrets, replies) + 16 * (secrets + stride) + 4096
-    between_checks = 2 * level + 96 * stride + (1 << 17)
+    between_checks = 2 * level + 96 * (stride + secrets) + (1 << 17)
     return _STACK_LEVELS * level + _SPARE_STACK + between_checks, between_checks
 
 
@@ -77,6 +76,9 @@ class Workspace:
             secret_count=count,
             replies=problem.replies,
             growth=1,
+            verdicts=problem.verdicts,
+            shares_verdicts=int(problem.verdicts.max(initial=0) + 1 < count),
+            verdict_weights=np.zeros(len(problem.verdicts), np.int64),
             needs=problem.needs,
             salts=_random_words(2 * count),
             hint_words=hint_words,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from treebuild.search.frontier import PositionNode
 from treebuild.search.improving import Improvement
 from treebuild.search.jobs import JobSource
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices
-from treebuild.search.proving import Proof
+from treebuild.search.proving import ProofOfOptimum
 from treebuild.search.structs import IMPOSSIBLE, Pruning
 from treebuild.solve.start import Start
 
@@ -31,7 +31,7 @@ class DepthTest:
     def __init__(self, start: Start, depth: int) -> None:
         self._start, self._problem = start, start.encoding.problem
         self.roots = start.roots(Method.FIT, depth)
-        self.finding, self._proof = Improvement(self.roots, 0.5), Proof(self.roots, 0.25)
+        self.finding, self._proof = Improvement(self.roots, 0.5), ProofOfOptimum(self.roots, 0.25)
         self._has_cores = Pruning.CORES in start.engine.pruning and self._problem.needs.max() > 1
         self.core: list[PositionNode] = []
         self._core_sources: list[JobSource] = []
@@ -58,7 +58,7 @@ class DepthTest:
         self._has_cores = len(secrets) < len(whole.secrets)
         core = replace(whole, secrets=secrets, whole=False)
         self.core = [self._start.root(core, Method.FIT)] if self._has_cores else []
-        self._core_sources = [Improvement(self.core, 0.25), Proof(self.core, 0.75)]
+        self._core_sources = [Improvement(self.core, 0.25), ProofOfOptimum(self.core, 0.75)]
 
     def _hardest(self) -> PositionNode:
         return max(self.roots, key=PositionNode.hardness)

@@ -1,6 +1,6 @@
 """Hands jobs to the workers, and their reports back to the frontier."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 
 from treebuild.search.jobs import Job, JobSource
@@ -26,7 +26,9 @@ class Dispatcher:
 
     def step(self, workers: Workers) -> None:
         """Keep the workers busy, and take the reports that come within a moment."""
-        self._start_jobs(workers)
+        running = self._running.setdefault(workers, {})
+        for source, job in self._next_jobs(workers, len(running)):
+            running[workers.submit(job.unit)] = source, job
         for each, running in self._running.items():
             for future in each.wait(running) if running or each is workers else ():
                 source, job = running.pop(future)
@@ -42,23 +44,23 @@ class Dispatcher:
         for workers in self._running:
             workers.stop()
 
-    def _start_jobs(self, workers: Workers) -> None:
+    def _next_jobs(self, workers: Workers, busy: int) -> Iterator[tuple[JobSource, Job]]:
         """One walk of the frontier gives each source's jobs, however many are wanted."""
-        running, count = self._running.setdefault(workers, {}), workers.count
-        if len(running) >= count:
+        if busy >= (count := workers.count):
             return
         budget = min(self._unit_work(count), workers.unit_work, self.budget.unit_work)
         jobs = {source: source.jobs(budget, count) for source in self._levelled()}
-        while jobs and len(running) < count:
+        while jobs and busy < count:
             source = min(jobs, key=lambda source: source.served)
             if job := next(jobs[source], None):
                 job.begin()
                 # Charged in advance, so that the other workers turn to other sources.
                 source.charge(budget // 2)
-                running[workers.submit(job.unit)] = source, job
+                yield source, job
+                busy += 1
             else:
                 del jobs[source]
-        self._crowd = len(running)
+        self._crowd = busy
 
     def _unit_work(self, count: int) -> int:
         """Short units at first, so that a quick search is not spent on one source.

@@ -1,17 +1,17 @@
 """The state of one search, for each goal: the best tree, the bounds, and what to work on next."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from treebuild.search.frontier import PositionNode
-from treebuild.search.improving import Improvement
+from treebuild.search.improving import Improvement, PolishedRace, Polishing
 from treebuild.search.jobs import JobSource
-from treebuild.search.methods import Method
-from treebuild.search.polishing import PolishedRace
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices
-from treebuild.search.proving import Proof, ProofInSteps, ProofOfBound
+from treebuild.search.proving import ProofInSteps, ProofOfBound, ProofOfOptimum
 from treebuild.search.roots import start_from
 from treebuild.search.ties import Flattener
+from treebuild.search.units import Unit
 from treebuild.solve.depths import DepthTest, is_impossible, trees_of
 from treebuild.solve.start import Start
 from treebuild.solve.task import Strategy
@@ -20,8 +20,8 @@ from treebuild.solve.task import Strategy
 class Run:
     """For the least total within `cap`. If `exact`, the time goes mostly to the proof."""
 
-    def __init__(self, start: Start, exact: bool) -> None:
-        self.start, self.exact = start, exact
+    def __init__(self, start: Start, exact: bool, polishing: Polishing) -> None:
+        self.start, self.exact, self.polishing = start, exact, polishing
         self.worst_bound = start.least_depth()
         self.depth_tests: dict[int, DepthTest] = {}
         self._steep: Improvement | None = None
@@ -51,7 +51,7 @@ class Run:
     @property
     def has_had_a_try(self) -> bool:
         """Whether there is a tree, or the greedy search for one has failed."""
-        return self.trees is not None or self.improvement.level > 0
+        return self.trees is not None or (self.cap is not None and self.improvement.level > 0)
 
     @property
     def finished(self) -> bool:
@@ -146,7 +146,7 @@ class Run:
     def _give_leads(self, roots: list[PositionNode], trees: Sequence[Indices] | None) -> None:
         """Tell the memo of trees that may be too deep for `roots`, so that they can be mended."""
         for root, nodes in zip(roots, trees or (), strict=False):
-            self.start.engine.searcher.appraise(root.position, root.method, nodes)
+            self.start.engine.appraise(root.position, root.method, nodes)
 
     def _new_roots(self) -> list[PositionNode]:
         return self.start.roots(Method.SOLVE, self.cap)
@@ -154,9 +154,10 @@ class Run:
     def _set_cap(self, cap: int | None) -> None:
         self.cap = cap
         self.roots = self._new_roots()
-        self.improvement = PolishedRace(self.start.engine, self.roots, 0.1 if self.exact else 1)
+        priority = 0.1 if self.exact else 1
+        self.improvement = PolishedRace(self.start.engine, self.roots, priority, self.polishing)
         self._proofs: list[JobSource] = [ProofInSteps(self.roots, 0.02 if self.exact else 0.2)]
-        self._proofs += [Proof(self.roots, 1)] if self.exact else []
+        self._proofs += [ProofOfOptimum(self.roots, 1)] if self.exact else []
 
 
 class WorstRun(Run):
@@ -189,8 +190,8 @@ class WorstRun(Run):
 class BoundRun(Run):
     """For a bound of the task's cutoff. One step to it costs less than many."""
 
-    def __init__(self, start: Start, exact: bool) -> None:
-        super().__init__(start, exact)
+    def __init__(self, start: Start, exact: bool, polishing: Polishing) -> None:
+        super().__init__(start, exact, polishing)
         cutoff = -((start.total(0) - start.task.cutoff) // start.encoding.unit)
         self._proof = ProofOfBound(self.roots, cutoff)
 
@@ -216,3 +217,48 @@ class FitRun(Run):
         assert self.cap is not None, "a fit needs a depth"
         self._test = self.depth_tests[self.cap] = DepthTest(self.start, self.cap)
         return self._test.roots
+
+
+class RankingRun(Run):
+    """For the best few first guesses."""
+
+    def __init__(self, start: Start, exact: bool, polishing: Polishing) -> None:
+        super().__init__(start, exact, polishing)
+        [self._root], self._proof = self.roots, ProofOfOptimum(self.roots, 1)
+        # Each place has a tree from the start, however little time there is.
+        for guess in (self._root.rivals or [])[: start.task.top]:
+            if self._root.choice(guess).parts is None:
+                greedy = Unit(self._root.position, Method.RACE, (guess,))
+                self._root.offer(start.engine.run(greedy).tree)
+
+    def sources(self) -> list[JobSource]:
+        return [self.improvement, self._proof]
+
+    def strategies(self, tie_work: int) -> list[Strategy]:
+        return list(self._ranked())
+
+    def _ranked(self) -> Iterator[Strategy]:
+        """By total, then a guess that could be the secret, then sorted order."""
+        start, root, above = self.start, self._root, set[int]()
+        winners = set(start.encoding.problem.own_column[root.position.secrets].tolist())
+        found = {guess: choice.tree for guess, choice in root.choices.items() if choice.tree}
+        entries = sorted(
+            (tree.total, guess not in winners, word, guess)
+            for guess, tree in found.items()
+            for word in start.first[guess]
+        )
+        assert root.guesses is not None
+        for total, _, word, guess in entries[: start.task.top]:
+            trees = [found[guess].nodes]
+            figures, bound = start.measure(trees), start.total(root.bound_of(guess))
+            doubtful = set(root.guesses[root.bounds < total].tolist())
+            proven = figures.total == bound and doubtful <= above
+            yield Strategy(partial(start.unpack, trees, word), figures, bound, proven)
+            above.add(guess)
+
+    def _is_proven(self) -> bool:
+        return self._root.settled
+
+    def _new_roots(self) -> list[PositionNode]:
+        top = min(self.start.task.top, len(self.start.first))
+        return self.start.roots(Method.SOLVE, self.cap, top)

@@ -1,16 +1,14 @@
 """Where a search starts: the task's opening, played by the plain rules, and what that leaves."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from treebuild.games.rules import WIN
 from treebuild.matrix.encoding import Encoding
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import PositionNode
-from treebuild.search.methods import Method
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Indices, Position
 from treebuild.search.roots import root_node
 from treebuild.search.structs import HEIGHT, IMPOSSIBLE, NO_CAP
@@ -35,8 +33,8 @@ class Start:
         # For each position, the replies to the opening that lead there.
         self._paths: list[tuple[str, ...]] = []
         self.fixed_depth = self._fixed_total = 0
-        self._fixed_lengths: dict[str, int] = {}
-        self._opening = self._play(self.secrets, ())
+        self._fixed_games: dict[str, tuple[int, int]] = {}  # each one's length and price
+        self._opening = self._play(self.secrets, (), 0)
 
     def roots(self, method: Method, depth: int | None, top: int = 0) -> list[PositionNode]:
         """A node for each position, with no game longer than `depth`."""
@@ -51,7 +49,7 @@ class Start:
 
     def least_depth(self) -> int:
         """The least depth that has the capacity for every position."""
-        depth, appraise = self.fixed_depth, self.engine.searcher.appraise
+        depth, appraise = self.fixed_depth, self.engine.appraise
         for position in self.positions:
             depth = max(depth, len(self.task.opening) + 1)
             while appraise(self.capped(position, depth), Method.FIT).lower == IMPOSSIBLE:
@@ -90,13 +88,16 @@ class Start:
 
     def measure(self, trees: Sequence[Indices]) -> Figures:
         """Those of `unpack(trees)`, in the exact weights."""
-        lengths, before = dict(self._fixed_lengths), len(self.task.opening)
-        for nodes in trees:
-            lengths.update(self.encoding.lengths(nodes, before))
-        total = sum(self.encoding.weight_of[secret] * lengths[secret] for secret in self.secrets)
-        return Figures(total, dict(sorted(Counter(map(lengths.__getitem__, self.secrets)).items())))
+        opening, weight_of = self.task.opening, self.encoding.weight_of
+        games, prices = dict(self._fixed_games), list(map(self._game.price_of, opening))
+        before, paid = len(opening), sum(prices)
+        for position, nodes in zip(self.positions, trees, strict=True):
+            for secret, length, price in self.encoding.games(position.secrets, nodes):
+                games[secret] = before + length, paid + price
+        total = sum(weight_of[secret] * games[secret][1] for secret in self.secrets)
+        return Figures.of(self._game, total, {secret: games[secret][0] for secret in self.secrets})
 
-    def _play(self, secrets: list[str], path: tuple[str, ...]) -> Node:
+    def _play(self, secrets: list[str], path: tuple[str, ...], paid: int) -> Node:
         """The forced guesses from the replies `path` on. A node with no guess awaits the search."""
         opening, encoding = self.task.opening, self.encoding
         if len(path) < len(opening):
@@ -109,11 +110,12 @@ class Start:
                 return Node("")
             # One of this class has been guessed, so the rest can only be tried in turn.
             guess = next(word for word in members if word in secrets)
-        self._fixed_total += sum(map(encoding.weight_of.__getitem__, secrets))
-        self.fixed_depth = max(self.fixed_depth, len(path) + 1)
-        parts = self._game.split(secrets, guess)
-        self._fixed_lengths.update(dict.fromkeys(parts.pop(WIN, ()), len(path) + 1))
-        return Node(guess, {reply: self._play(p, (*path, reply)) for reply, p in parts.items()})
+        price, outcome = self._game.price_of(guess), self._game.outcome(secrets, guess)
+        self._fixed_total += price * sum(map(encoding.weight_of.__getitem__, secrets))
+        self.fixed_depth, paid = max(self.fixed_depth, len(path) + 1), paid + price
+        self._fixed_games.update(dict.fromkeys(outcome.ended, (len(path) + 1, paid)))
+        parts = outcome.open.items()
+        return Node(guess, {reply: self._play(p, (*path, reply), paid) for reply, p in parts})
 
     def _add_position(self, rows: Indices, path: tuple[str, ...]) -> None:
         rows, made = self.encoding.problem.heaviest_first(rows), map(self._column, self.made)

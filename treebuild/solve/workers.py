@@ -58,6 +58,6 @@ class Threads(Workers):
         return future
 
     def stop(self) -> None:
-        self._engine.stop()
+        self._engine.memo.stop()
         futures.wait(self._in_hand)
-        self._engine.resume()
+        self._engine.memo.resume()

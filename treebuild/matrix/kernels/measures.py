@@ -4,7 +4,7 @@ from treebuild.matrix.measures import ELIMINATED, ENTROPY, LARGEST, TABULATED, W
 from treebuild.native.language import entry, inline, log2
 from treebuild.native.layout import LANES, Doubles, Longs, Shorts
 from treebuild.native.vectors import store
-from treebuild.search.kernels.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
+from treebuild.search.kernels.guesses.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
 
 
 @entry

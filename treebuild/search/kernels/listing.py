@@ -2,13 +2,11 @@
 
 from treebuild.native.language import entry, stack_pointer
 from treebuild.native.layout import Longs
-from treebuild.search.kernels.columns import rank_on
-from treebuild.search.kernels.depths import list_fitting
-from treebuild.search.kernels.layers import bound_from
+from treebuild.search.kernels.hooks import bound_on, list_candidates, list_fitting
 from treebuild.search.kernels.legality import add_hints
 from treebuild.search.kernels.memo import recall
-from treebuild.search.kernels.parts import appraise, is_open
-from treebuild.search.kernels.totals import list_candidates
+from treebuild.search.kernels.parts import begin, is_open
+from treebuild.search.kernels.tickets import rank_on
 from treebuild.search.structs import IMPOSSIBLE, Frame, Search
 
 
@@ -22,7 +20,7 @@ def enter(search: Search, position: Frame, recalls: int) -> None:
     search.floor = stack_pointer() - search.stack_room
     for turn in range(position.depth):
         add_hints(search, position.hints, position.hints, search.path[turn], position.secrets[0])
-    appraise(search, position)
+    begin(search, position)
     if recalls and is_open(position):
         recall(search, position)
 
@@ -35,7 +33,7 @@ def list_guesses(
     if for_depth:
         count = list_fitting(search, position, tickets)
     else:
-        count = list_candidates(search, position, IMPOSSIBLE, tickets)[0]
+        count = list_candidates(search, position, IMPOSSIBLE, tickets)
     for index in range(count):
-        bounds[index] = bound_from(search, position, rank_on(tickets[index]))
+        bounds[index] = 0 if for_depth else bound_on(search, position, rank_on(tickets[index]))
     return count

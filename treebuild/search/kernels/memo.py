@@ -14,6 +14,7 @@ from treebuild.native.language import (
     write_shared,
 )
 from treebuild.native.layout import Longs
+from treebuild.search.kernels.hooks import stage_of
 from treebuild.search.kernels.stack import mix, uses
 from treebuild.search.structs import (
     BUCKET_WORDS,
@@ -33,13 +34,15 @@ _LEVEL = _SCANNED + 1
 _WORTH = _LEVEL + 12
 _LEVEL_MASK = (1 << _WORTH - _LEVEL) - 1
 _GUESS_MASK = (1 << GUESS_BITS) - 1
+# The turns and the goal's salt take the bits below this.
+_STAGE = 44
 
 
 @kernel
 def _make_key(search: Search, position: Frame) -> None:
-    """From the secrets, the turns, and whatever decides the legal guesses."""
+    """From the secrets, the turns, and whatever decides the prices and the legal guesses."""
     secrets, salts = position.secrets, search.salts
-    low = mix(position.turns + search.goal_salt)
+    low = mix(position.turns + search.goal_salt + (stage_of(search, position) << _STAGE))
     high = mix(low)
     for index in range(position.size):
         low += salts[2 * secrets[index]]

@@ -5,16 +5,12 @@ It lowers `upper` only. Whatever it adds to `lower` comes from a scan of every g
 
 from treebuild.native.language import entry, inline
 from treebuild.native.layout import Longs
-from treebuild.search.kernels.columns import guess_on, ticket
-from treebuild.search.kernels.heaps import sort
-from treebuild.search.kernels.members import try_members
+from treebuild.search.kernels.hooks import narrow, settle, shortlist, turn_cost
 from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
-from treebuild.search.kernels.shortlist import shortlist
 from treebuild.search.kernels.stack import as_longs, halted, take
-from treebuild.search.kernels.views import narrow
-from treebuild.search.staging import race_field
-from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RUNNING, Frame, Search
+from treebuild.search.kernels.tickets import guess_on, sort, ticket
+from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RUNNING, Frame, Search, race_field
 
 _field = inline(race_field)
 
@@ -46,7 +42,7 @@ def explore(search: Search, position: Frame, level: int) -> None:
     if not is_open(position) or position.level > level or halted(search):
         return
     if position.level == 0:
-        try_members(search, position)
+        settle(search, position)
     if is_open(position):
         mark, view = search.top, position.matrix
         narrow(search, position, 1)
@@ -77,7 +73,7 @@ def explore_guess(search: Search, position: Frame, guess: int, level: int) -> in
     if total > position.upper or total == IMPOSSIBLE:
         search.top = mark
         return IMPOSSIBLE
-    total = position.weight
+    total = turn_cost(search, position, guess)
     for index in range(count):
         if total < IMPOSSIBLE:
             explore(search, parts + index, level)

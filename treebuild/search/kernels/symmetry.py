@@ -6,8 +6,8 @@ maps the possible secrets onto themselves, and each tree onto one with the same 
 
 from treebuild.native.language import bit_length, count_ones, entry, inline
 from treebuild.native.layout import Bytes, Longs
-from treebuild.search.kernels.columns import guess_on
 from treebuild.search.kernels.stack import as_bytes, as_longs, mix, take, uses
+from treebuild.search.kernels.tickets import guess_on
 from treebuild.search.structs import ULTRA, Frame, Pruning, Search
 
 _SYMMETRY = Pruning.SYMMETRY.value

@@ -3,11 +3,12 @@
 from treebuild.native.language import entry
 from treebuild.native.layout import Ints
 from treebuild.search.kernels.depths import fit
+from treebuild.search.kernels.exact import solve
+from treebuild.search.kernels.hooks import turn_cost
 from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import offer, recall_parts, split
 from treebuild.search.kernels.races import explore
 from treebuild.search.kernels.stack import halted
-from treebuild.search.kernels.totals import solve
 from treebuild.search.structs import (
     ANY_TREE,
     BEST_TREE,
@@ -44,7 +45,7 @@ def write_tree_from(search: Search, position: Frame, guess: int, kind: int) -> i
     """The same, for a tree that starts with `guess`."""
     mark, first = search.top, search.tree_size
     node = search.tree + first * NODE_FIELDS
-    node[GUESS], node[WITNESS], node[WINS], node[HEIGHT] = guess, position.secrets[0], 0, 0
+    node[GUESS], node[WITNESS], node[WINS], node[HEIGHT] = guess, position.secrets[0], 0, 1
     for index in range(position.size):
         if search.matrix.own_column[position.secrets[index]] == guess:
             node[WINS], node[HEIGHT] = 1, search.needs[position.secrets[index]]
@@ -52,7 +53,7 @@ def write_tree_from(search: Search, position: Frame, guess: int, kind: int) -> i
     parts, count, total = split(search, position, guess)
     if total < IMPOSSIBLE:
         recall_parts(search, position, parts, count, 0)
-        total = position.weight
+        total = turn_cost(search, position, guess)
     for index in range(count):
         if total < IMPOSSIBLE:
             child = search.tree + search.tree_size * NODE_FIELDS
@@ -74,7 +75,8 @@ def adopt_tree(search: Search, position: Frame, node: Ints) -> int:
     mark = search.top
     parts, count, total = split(search, position, node[GUESS])
     if not halted(search):
-        total = max(total, position.weight + adopt_branches(search, parts, count, node))
+        cost = turn_cost(search, position, node[GUESS])
+        total = max(total, cost + adopt_branches(search, parts, count, node))
     total = IMPOSSIBLE if halted(search) else min(total, IMPOSSIBLE)
     search.top = mark
     # A forced guess may be one that the memo's other readers are not allowed.

@@ -1,9 +1,30 @@
-"""The five searches that a unit of work can run."""
+"""What a search minimizes, and the five ways in which a unit of work can look for it."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
+from typing import ClassVar
 
 # In a steep race each turn costs this many times the one before.
 _STEEP_GROWTH = 4
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The least total. A subclass prices the turns otherwise.
+
+    Its bounds and its ordering of guesses are in the file `name`, in the ending's folder of
+    kernels. They get `deadline`, a number of guesses made, to use as they will.
+    """
+
+    name: ClassVar[str] = "total"
+    deadline: int = 0
+
+    def price(self, of_guess: int, made: int) -> int:
+        """What a guess of that price costs each unit of weight, after `made` earlier guesses."""
+        return of_guess
+
+
+TOTAL = Objective()
 
 
 class Method(Enum):

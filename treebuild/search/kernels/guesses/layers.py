@@ -11,7 +11,7 @@ each weight are a prefix of the position, and each layer adds that prefix's own 
 
 from treebuild.native.language import inline, kernel
 from treebuild.native.vectors import Vector, lesser
-from treebuild.search.kernels.columns import BARRED
+from treebuild.search.kernels.guesses.columns import BARRED
 from treebuild.search.kernels.stack import uses
 from treebuild.search.structs import IMPOSSIBLE, Frame, Pruning, Search
 

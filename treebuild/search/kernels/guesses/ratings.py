@@ -14,9 +14,9 @@ from treebuild.native.vectors import (
     store,
     where,
 )
-from treebuild.search.kernels.columns import BARRED, avoided, begin_scan, end_scan, illegal
+from treebuild.search.kernels.guesses.columns import BARRED, avoided, begin_scan, end_scan, illegal
+from treebuild.search.kernels.guesses.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
 from treebuild.search.kernels.legality import is_avoiding
-from treebuild.search.kernels.tallies import REPLIES_PER_TALLY, no_counts, tally_onto
 from treebuild.search.structs import HARDNESS_PER_TURN, Frame, Search
 
 # A secret among n costs about 1 + this * log2(n) guesses.

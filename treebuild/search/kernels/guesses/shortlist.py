@@ -1,22 +1,16 @@
 """The few guesses that a search of limited width tries."""
 
-from treebuild.native.language import entry, inline, log2
+from treebuild.native.language import inline, log2
 from treebuild.native.layout import Longs
-from treebuild.search.kernels.columns import (
-    BARRED,
-    collect,
-    collect_best,
-    guess_on,
-    ticket,
-)
-from treebuild.search.kernels.heaps import heapify, pop
-from treebuild.search.kernels.members import try_members
+from treebuild.search.kernels.guesses.columns import BARRED, collect, collect_best
+from treebuild.search.kernels.guesses.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
+from treebuild.search.kernels.guesses.scan import scan
+from treebuild.search.kernels.guesses.twins import twin_load
+from treebuild.search.kernels.hooks import settle
 from treebuild.search.kernels.parts import is_open, split
-from treebuild.search.kernels.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
-from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.stack import as_longs, halted, has_twins, mix, take
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
-from treebuild.search.kernels.twins import twin_load
+from treebuild.search.kernels.tickets import best_of, guess_on, heapify, pop, ticket
 from treebuild.search.structs import FEW_REPLIES, Frame, Search
 
 _MOST_MEAN = 1e4
@@ -57,7 +51,7 @@ def _usual_gap(search: Search, size: int, fanout: int) -> float:
 def _expected_total(search: Search, part: Frame) -> float:
     """The bound, which knows what heavy secrets save, plus the usual gap of each layer."""
     if is_open(part):
-        try_members(search, part)
+        settle(search, part)
     total, rows, below = 1.0 * part.lower, part.size * is_open(part), 0
     while rows > 2:
         weight = search.weights[part.secrets[rows - 1]]
@@ -108,8 +102,10 @@ def _pool(search: Search, position: Frame, wanted: int) -> tuple[Longs, int]:
     return pool, size
 
 
-@entry
-def shortlist(search: Search, position: Frame, for_depth: int, wanted: int, tickets: Longs) -> int:
+@inline
+def list_promising(
+    search: Search, position: Frame, for_depth: int, wanted: int, tickets: Longs
+) -> int:
     """Write tickets for at most `wanted` guesses that split differently, the most promising first.
 
     Returns their count. Guesses whose capacity bound cannot beat `upper` are left out.
@@ -146,8 +142,5 @@ def shortlist(search: Search, position: Frame, for_depth: int, wanted: int, tick
             rated[count] = best
             count += 1
         search.top = top
-    heapify(rated, count)
-    for index in range(min(count, wanted)):
-        tickets[index] = pop(rated, count - index)
     search.top = mark
-    return min(count, wanted)
+    return best_of(rated, count, wanted, tickets)

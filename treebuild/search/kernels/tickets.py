@@ -1,7 +1,24 @@
-"""A heap of numbers, least first. Most searches end long before a full sort would pay."""
+"""Tickets, which rank guesses, and a heap of them: most searches end before a sort would pay."""
 
 from treebuild.native.language import inline, kernel
 from treebuild.native.layout import Longs
+from treebuild.search.structs import GUESS_BITS
+
+
+@inline
+def ticket(rank: int, guess: int) -> int:
+    """A guess and its rank in one number, which sorts by rank."""
+    return rank << GUESS_BITS | guess
+
+
+@inline
+def guess_on(ticket: int) -> int:
+    return ticket & (1 << GUESS_BITS) - 1
+
+
+@inline
+def rank_on(ticket: int) -> int:
+    return ticket >> GUESS_BITS
 
 
 @inline
@@ -42,3 +59,12 @@ def sort(numbers: Longs, count: int) -> None:
             numbers[place] = numbers[place - 1]
             place -= 1
         numbers[place] = value
+
+
+@kernel
+def best_of(pool: Longs, count: int, wanted: int, tickets: Longs) -> int:
+    """Write the `wanted` least of the `count` tickets of `pool`, and return how many that is."""
+    heapify(pool, count)
+    for index in range(min(count, wanted)):
+        tickets[index] = pop(pool, count - index)
+    return min(count, wanted)

@@ -15,13 +15,16 @@ from treebuild.native.vectors import (
     subtract_floored,
     where,
 )
-from treebuild.search.kernels.columns import BARRED, avoided, begin_scan, end_scan, illegal
-from treebuild.search.kernels.layers import bound_from, cut_layers, scale, times, units_below
-from treebuild.search.kernels.legality import is_avoiding
-from treebuild.search.kernels.parts import offer
-from treebuild.search.kernels.plane_scan import scan_planes, suits_planes
-from treebuild.search.kernels.stack import uses
-from treebuild.search.kernels.tallies import (
+from treebuild.search.kernels.guesses.columns import BARRED, avoided, begin_scan, end_scan, illegal
+from treebuild.search.kernels.guesses.layers import (
+    bound_from,
+    cut_layers,
+    scale,
+    times,
+    units_below,
+)
+from treebuild.search.kernels.guesses.plane_scan import scan_planes, suits_planes
+from treebuild.search.kernels.guesses.tallies import (
     BYTE_LIMIT,
     REPLIES_PER_TALLY,
     Counts,
@@ -31,6 +34,9 @@ from treebuild.search.kernels.tallies import (
     tally,
     tally_onto,
 )
+from treebuild.search.kernels.legality import is_avoiding
+from treebuild.search.kernels.parts import offer
+from treebuild.search.kernels.stack import uses
 from treebuild.search.structs import FEW_REPLIES, Frame, Pruning, Search
 
 _FANOUT = Pruning.FANOUT.value

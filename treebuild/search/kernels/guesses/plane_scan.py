@@ -28,10 +28,16 @@ from treebuild.native.vectors import (
     store,
     where,
 )
-from treebuild.search.kernels.columns import BARRED, bar_illegal
-from treebuild.search.kernels.layers import bound_from, cut_layers, scale, times, units_above
+from treebuild.search.kernels.guesses.columns import BARRED, bar_illegal
+from treebuild.search.kernels.guesses.layers import (
+    bound_from,
+    cut_layers,
+    scale,
+    times,
+    units_above,
+)
+from treebuild.search.kernels.guesses.tallies import repeats_by_pairs
 from treebuild.search.kernels.stack import as_longs, as_view, take, uses
-from treebuild.search.kernels.tallies import repeats_by_pairs
 from treebuild.search.structs import ANY, FEW_REPLIES, NO_CAP, Frame, Pruning, Search, View
 
 _PLANES, _FANOUT = Pruning.PLANES.value, Pruning.FANOUT.value

@@ -20,7 +20,7 @@ from treebuild.native.vectors import (
     store,
     where,
 )
-from treebuild.search.kernels.layers import times
+from treebuild.search.kernels.guesses.layers import times
 from treebuild.search.structs import Search
 
 REPLIES_PER_TALLY = 5

@@ -1,10 +1,9 @@
-"""Which guesses are legal at a position, and a compact matrix of just those."""
+"""A compact matrix of just the guesses that are legal at a position."""
 
-from treebuild.native.language import entry, inline, kernel, lowest_bit
+from treebuild.native.language import inline, kernel, lowest_bit
 from treebuild.native.layout import LANES, Ints, words_in
 from treebuild.native.vectors import bits
 from treebuild.search.kernels.legality import breaks_hints, is_ruled_out
-from treebuild.search.kernels.plane_scan import add_planes
 from treebuild.search.kernels.stack import (
     as_bytes,
     as_cells,
@@ -13,11 +12,9 @@ from treebuild.search.kernels.stack import (
     as_shorts,
     as_view,
     take,
-    uses,
 )
-from treebuild.search.structs import ANY, CONSISTENT, ULTRA, Frame, Pruning, Search, View
+from treebuild.search.structs import CONSISTENT, ULTRA, Frame, Search, View
 
-_VIEWS = Pruning.VIEWS.value
 _VIEW_BYTES = 8 * words_in(View)
 
 
@@ -43,20 +40,8 @@ def _list_legal(search: Search, position: Frame, columns: Ints) -> int:
     return count
 
 
-@entry
-def narrow(search: Search, position: Frame, for_parts: int) -> None:
-    """Give `position` the view that is quickest to scan, on the stack.
-
-    Unless `for_parts`, the view serves one scan only, and leaves out what the parts would need.
-    """
-    if search.guess_rule != ANY and position.matrix.columns > LANES and uses(search, _VIEWS):
-        _keep_legal(search, position, for_parts)
-    if for_parts:
-        add_planes(search, position)
-
-
 @kernel
-def _keep_legal(search: Search, position: Frame, for_parts: int) -> None:
+def keep_legal(search: Search, position: Frame, for_parts: int) -> None:
     """A view of the legal guesses alone, if that is much smaller and has room."""
     old, size = position.matrix, position.size
     columns = as_ints(take(search, 4 * old.stride))

@@ -16,7 +16,8 @@ from treebuild.native.vectors import (
     where,
 )
 from treebuild.search.kernels.legality import breaks_hints, is_avoiding, is_ruled_out
-from treebuild.search.structs import CONSISTENT, GUESS_BITS, ULTRA, Frame, Search
+from treebuild.search.kernels.tickets import ticket
+from treebuild.search.structs import CONSISTENT, ULTRA, Frame, Search
 
 # The value of a guess that is illegal, or is proven to break the depth cap.
 BARRED = 0xFFFF
@@ -85,22 +86,6 @@ def bar_illegal(search: Search, position: Frame) -> None:
 def _bar_padding(search: Search, position: Frame) -> None:
     for column in range(position.matrix.columns, position.matrix.stride):
         search.values[column] = BARRED
-
-
-@inline
-def ticket(rank: int, guess: int) -> int:
-    """A guess and its rank in one number, which sorts by rank."""
-    return rank << GUESS_BITS | guess
-
-
-@inline
-def guess_on(ticket: int) -> int:
-    return ticket & (1 << GUESS_BITS) - 1
-
-
-@inline
-def rank_on(ticket: int) -> int:
-    return ticket >> GUESS_BITS
 
 
 @kernel

@@ -1,53 +1,24 @@
 """The exact search for the least total: branch and bound, with bounds raised in stages."""
 
-from treebuild.native.language import entry, inline, kernel
+from treebuild.native.language import entry, inline
 from treebuild.native.layout import Longs
-from treebuild.search.kernels.columns import collect, guess_on, rank_on, ticket
-from treebuild.search.kernels.heaps import heapify, pop, sort
-from treebuild.search.kernels.layers import bound_from, limit_for
-from treebuild.search.kernels.members import try_members
+from treebuild.search.kernels.hooks import bound_on, glance, list_candidates, narrow, settle
 from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
-from treebuild.search.kernels.plane_scan import suits_planes
-from treebuild.search.kernels.scan import scan
 from treebuild.search.kernels.stack import as_longs, halted, take, uses
-from treebuild.search.kernels.symmetry import drop_symmetric
-from treebuild.search.kernels.views import narrow
-from treebuild.search.staging import claim_of, share_of
-from treebuild.search.structs import GUESS_BITS, IMPOSSIBLE, Frame, Pruning, Search
+from treebuild.search.kernels.tickets import guess_on, heapify, pop, rank_on, sort, ticket
+from treebuild.search.structs import (
+    GUESS_BITS,
+    IMPOSSIBLE,
+    Frame,
+    Pruning,
+    Search,
+    claim_of,
+    share_of,
+)
 
 _GLANCE, _SHARES = Pruning.GLANCE.value, Pruning.SHARES.value
 _claim_of, _share_of = inline(claim_of), inline(share_of)
-
-
-@inline
-def _glance(search: Search, position: Frame, cutoff: int) -> None:
-    """Raise `lower` by one ply, without trying any guess."""
-    if not suits_planes(search, position, 0):
-        try_members(search, position)
-    if position.lower < min(cutoff, position.upper):
-        mark, view = search.top, position.matrix
-        narrow(search, position, 0)
-        scan(search, position, 0, 0)
-        search.top, position.matrix = mark, view
-    if position.key_high:
-        remember(search, position)
-
-
-@kernel
-def list_candidates(
-    search: Search, position: Frame, cutoff: int, tickets: Longs
-) -> tuple[int, int]:
-    """Write tickets for the guesses that might total less than `cutoff`.
-
-    Returns their count, and a bound on the total of every other guess.
-    """
-    limit = limit_for(search, position, cutoff)
-    scan(search, position, limit, 0)
-    if position.lower >= min(cutoff, position.upper):
-        return 0, position.lower
-    count, rest = collect(search, position, 0, limit, tickets, position.matrix.stride)
-    return drop_symmetric(search, position, tickets, count), bound_from(search, position, rest)
 
 
 @entry
@@ -59,16 +30,17 @@ def solve(search: Search, position: Frame, cutoff: int) -> None:
     if position.lower >= min(cutoff, position.upper) or halted(search):
         return
     if not position.scanned:
-        try_members(search, position)
+        settle(search, position)
     if position.lower < min(cutoff, position.upper):
         mark, view = search.top, position.matrix
         narrow(search, position, 1)
-        tickets = as_longs(take(search, 8 * position.matrix.stride))
-        count, least = list_candidates(search, position, min(cutoff, position.upper), tickets)
+        tickets = as_longs(take(search, 8 * position.matrix.stride + 8))
+        count = list_candidates(search, position, min(cutoff, position.upper), tickets)
+        least = tickets[count]
         heapify(tickets, count)
         for left in range(count, 0, -1):
             best = pop(tickets, left)
-            bound = max(position.lower, bound_from(search, position, rank_on(best)))
+            bound = max(position.lower, bound_on(search, position, rank_on(best)))
             if bound >= min(cutoff, position.upper) or halted(search):
                 least = min(least, bound)
                 break
@@ -109,7 +81,9 @@ def _glance_at_parts(search: Search, parts: Frame, count: int, total: int, cutof
             break
         part, below = parts + guess_on(largest), largest
         before = part.lower
-        _glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
+        glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
+        if part.key_high:
+            remember(search, part)
         total += part.lower - before
     return total
 
