@@ -19,7 +19,7 @@ from plain_solver import (
 
 from treebuild import load_game, rank_guesses, verify_tree
 from treebuild.analysis.bounds import worst_bound
-from treebuild.analysis.positions import Positions
+from treebuild.analysis.planner import Planner
 from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.frontier import trim
@@ -195,7 +195,7 @@ def test_a_first_guess_from_outside_the_lists_settles_no_later_position():
 @pytest.mark.slow
 def test_where_an_anagram_wins_each_of_them_has_its_place():
     game = load_game("jotto", words=["abc", "bca", "cab", "abd", "xyz"], anagram_wins=True)
-    ranked = rank_guesses(game, by="optimal", seconds=None)
+    ranked = rank_guesses(game, by="optimal", time=None)
     assert [entry.guess for entry in ranked] == ["abc", "bca", "cab", "abd", "xyz"]
     assert all(entry.optimal for entry in ranked)
 
@@ -228,7 +228,7 @@ def test_ranking_matches_the_plain_totals(seed):
     totals = {
         word: least_total(game, Options(opening=(word,)), depth) for word in game.legal_guesses([])
     }
-    best = Positions(game).best([], 4)
+    best = Planner(None).solve(game, Task(Goal.RANKING, top=4))
     assert [solution.total for solution in best] == sorted(totals.values())[:4]
     assert all(s.proven and s.total == totals[s.root.guess] for s in best)
 
@@ -236,9 +236,9 @@ def test_ranking_matches_the_plain_totals(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_positions_add_up_to_the_opening(seed):
     game, _ = random_case(seed)
-    guess, solver = game.guesses[-1], Positions(game)
+    guess, solver = game.guesses[-1], Planner(None)
     replies = set(game.split(game.secrets, guess)) - {WIN}
-    solutions = [solver.solve([Turn(guess, reply)], seconds=None) for reply in replies]
+    solutions = [solver.solve(game, Task(history=[Turn(guess, reply)]))[0] for reply in replies]
     total = sum(game.weight_of.values()) + sum(solution.total for solution in solutions)
     assert all(solution.proven for solution in solutions)
     assert total == least_total(game, Options(opening=(guess,)), len(game.secrets) + 2)
