@@ -228,7 +228,8 @@ def test_ranking_matches_the_plain_totals(seed):
     totals = {
         word: least_total(game, Options(opening=(word,)), depth) for word in game.legal_guesses([])
     }
-    best = Planner(None).solve(game, Task(Goal.RANKING, top=4))
+    ranking = Task(Goal.RANKING, first_from=tuple(totals), top=4)
+    best = Planner(None).solve(game, ranking)
     assert [solution.total for solution in best] == sorted(totals.values())[:4]
     assert all(s.proven and s.total == totals[s.root.guess] for s in best)
 
