@@ -19,9 +19,9 @@ from .errors import Stopped as Stopped
 from .errors import TreebuildError as TreebuildError
 from .errors import VerificationError as VerificationError
 from .games.game import Game as Game
-from .games.key import define_key as define_key
 from .games.load import load_game as load_game
 from .games.own import define_game as define_game
+from .games.own import define_key as define_key
 from .play.duel import Duel as Duel
 from .play.duel import new_duel as new_duel
 from .play.host import Host as Host

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from treebuild.analysis.planner import Planner, shipped_for, strategy_for, strategy_of, weighed
 from treebuild.games.game import Game
-from treebuild.games.rules import Turn
+from treebuild.games.key import open_questions, without_unanswered
+from treebuild.games.rules import History, Turn
 from treebuild.solve.task import Goal, Strategy, Task
 from treebuild.tree.model import Node, Options, Tree
 
@@ -29,6 +30,11 @@ class Advice:
     proven: bool
 
 
+def candidates(game: Game, history: History, secrets: Sequence[str]) -> list[str]:
+    """The guesses to rank: the legal ones, but no question of a key that would tell nothing."""
+    return open_questions(game, secrets) if game.ending.verdict_of else game.legal_guesses(history)
+
+
 @dataclass(eq=False, repr=False)
 class Adviser:
     """For one position of `game`. It aims at what `options` minimize, within their cap.
@@ -48,14 +54,23 @@ class Adviser:
     def __post_init__(self) -> None:
         self._found: dict[tuple[str, ...], Strategy] = {}  # by the first guesses asked for
         self.secrets: Sequence[str] = self.game.secrets
-        if self.earlier:
+        # Where a key's question went unanswered the game is another, and no strategy carries over.
+        self._handing = self.earlier if self.earlier and self.earlier.game is self.game else None
+        if self._handing:
             guess, reply = self.history[-1]
-            self.secrets = self.game.split(self.earlier.secrets, guess).get(reply, [])
+            self.secrets = self.game.split(self._handing.secrets, guess).get(reply, [])
+        elif self.history:
+            self.secrets = self.game.possible(self.history)
 
     def after(self, turn: Turn) -> "Adviser":
         if (len(self.history) + 1) % _LONGEST_CHAIN == 0:  # Each link is a few calls deep.
             _ = self.known
-        return replace(self, history=(*self.history, turn), earlier=self)
+        game = without_unanswered(self.game, [turn])
+        return replace(self, game=game, history=(*self.history, turn), earlier=self)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.history) and self.game.ending.is_over(self.history[-1].reply, self.secrets)
 
     def mean(self, total: int) -> float:
         """A strategy's total, for each unit of the weight that is left."""
@@ -65,7 +80,7 @@ class Adviser:
     def followed(self) -> Strategy | None:
         """The rest of `tree`, if every guess so far was its own."""
         if self.earlier:
-            own = self.earlier.followed
+            own = self._handing and self._handing.followed
             return self._rest(own) if own and own.root.guess == self.history[-1].guess else None
         fits = self.tree and self.tree.game.secrets == self.game.secrets
         return strategy_of(self.tree, self.options.minimize) if self.tree and fits else None
@@ -73,6 +88,8 @@ class Adviser:
     @cached_property
     def known(self) -> list[Strategy]:
         """The strategies that take no search, best first."""
+        if self.earlier and not self._handing:
+            return []
         if earlier := self.earlier:
             handed = [*earlier.known, *earlier._found.values()]
             handed = [each for each in handed if not (self.followed and each is earlier.followed)]
@@ -114,7 +131,7 @@ class Adviser:
 
     def ranked(self, top: int) -> list[Strategy]:
         """Strategies for the `top` guesses of least total."""
-        legal = tuple(sorted(self.game.legal_guesses(self.history)))
+        legal = tuple(sorted(candidates(self.game, self.history, self.secrets)))
         return self._solve(Task(Goal.RANKING, self.history, first_from=legal, top=top))
 
     def compare(self, guess: str, best: Strategy) -> tuple[Strategy, Strategy]:

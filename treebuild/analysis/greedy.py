@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.analysis.settings import MEASURES
-from treebuild.errors import InputError
+from treebuild.analysis.greedy_key import greedy_key
+from treebuild.analysis.settings import MEASURES, checked_measure
 from treebuild.games.game import Game
-from treebuild.games.rules import WIN, Turn
+from treebuild.games.rules import Turn
 from treebuild.matrix.hints import hint_bits
 from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
 from treebuild.matrix.scores import score_matrix
@@ -39,12 +39,10 @@ class Rater:
         guesses: Sequence[str] | None = None,
         most_cells: int = MOST_CELLS,
     ) -> None:
-        if measure not in MEASURES:
-            raise InputError(f"{measure!r} is not a measure: choose from {', '.join(MEASURES)}.")
         self.game, self._most_cells = game, most_cells
         self.guesses = sorted(game.guesses if guesses is None else guesses)
         self.everything = np.arange(len(self.guesses), dtype=np.int64)
-        self._measure = MEASURES.index(measure)
+        self._measure = MEASURES.index(checked_measure(measure))
         self._number_of = {guess: number for number, guess in enumerate(self.guesses)}
         self._row_of: dict[str, int] = {}
         self._cells: Cells = np.zeros((0, 0), np.uint8)
@@ -158,6 +156,8 @@ class _Pending(NamedTuple):
 def greedy_root(game: Game, options: Options, measure: str, most_cells: int = MOST_CELLS) -> Node:
     """The greedy tree of `measure`, under the guess rule, the weights, and the opening or list of
     first guesses in `options`. It takes no account of a depth cap."""
+    if game.ending.verdict_of:
+        return greedy_key(game, options, measure)
     rater = Rater(game, measure, most_cells=most_cells)
     if options.opening:
         root = Node(options.opening[0])
@@ -180,8 +180,8 @@ def greedy_root(game: Game, options: Options, measure: str, most_cells: int = MO
 def _pending(
     game: Game, node: Node, secrets: Sequence[str], legal: Numbers, played: int
 ) -> list[_Pending]:
-    parts = sorted(game.split(secrets, node.guess).items(), reverse=True)
-    return [_Pending(node, reply, part, legal, played) for reply, part in parts if reply != WIN]
+    parts = sorted(game.outcome(list(secrets), node.guess).open.items(), reverse=True)
+    return [_Pending(node, reply, part, legal, played) for reply, part in parts]
 
 
 def _greedy_guess(rater: Rater, secrets: Sequence[str], legal: Numbers) -> str:

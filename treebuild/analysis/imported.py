@@ -59,5 +59,6 @@ def _bounds(
     except InputError as error:
         # A game too large to search here can still be played from someone else's tree.
         if remark:
-            remark(f"The only bound is one guess for each secret, as no search could run: {error}")
-        return sum(game.weight_of.values()), 1
+            bound = f"one {game.terms.guess} for each secret"
+            remark(f"The only bound is {bound}, as no search could run: {error}")
+        return sum(game.weight_of.values()) * min(game.prices, default=1), 1

@@ -7,16 +7,18 @@ from functools import reduce
 
 import numpy as np
 
-from treebuild.analysis.adviser import Adviser
+from treebuild.analysis.adviser import Adviser, candidates
 from treebuild.analysis.greedy import Rater, batches, weights_of
+from treebuild.analysis.greedy_key import QuestionRater
 from treebuild.analysis.planner import Planner, weighed
 from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
+from treebuild.games.key import without_unanswered
 from treebuild.games.rules import History
 from treebuild.games.slips import possible_secrets
 from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import is_won, parse_position
+from treebuild.games.typed import is_won, parse_position, require_unfinished
 from treebuild.machine import DEFAULT_SECONDS
 from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import highest_cell, score_matrix
@@ -35,7 +37,7 @@ class RankedGuess:
 
     The last four are set by a ranking by `optimal`, and describe the best tree found from this
     position that starts with `guess`. `optimal` says that its total, and its place if it has one,
-    are proven.
+    are proven. `cost` is what a key's question costs, and a measure ranks by gain for each unit.
     """
 
     guess: str
@@ -48,6 +50,7 @@ class RankedGuess:
     mean: float | None = None
     total_bound: int | float | None = None
     optimal: bool | None = None
+    cost: int | float | None = None
 
 
 def rank_guesses(
@@ -77,13 +80,15 @@ def rank_guesses(
     history = parse_position(game, after, remark)
     if is_won(history):
         raise InputError(f"'{history[-1].guess}' won the game, so there is no guess to rank.")
+    whole, game = game, without_unanswered(game, history)
     secrets = possible_secrets(game, history)
+    require_unfinished(game, history, secrets)
     if guess is not None:
         guess = checked_guess(game, guess, remark)
         if remark and (objection := game.why_illegal(guess, history, unlisted=True)):
             remark(objection)
     if by == "optimal":
-        start = Adviser(game, planner, tree)
+        start = Adviser(whole, planner, tree)
         return _by_least_total(reduce(Adviser.after, history, start), top, guess)
     game = weighed(game, secrets)
     ranked = _by_measure(game, history, secrets, by, guess)
@@ -97,8 +102,10 @@ def _by_measure(
     game: Game, history: History, secrets: Sequence[str], measure: str, extra: str | None
 ) -> list[str]:
     """Every legal guess, and `extra` whether it is one or not, best first."""
-    legal = set(game.legal_guesses(history))
-    rater = Rater(game, measure, list(legal if extra is None else legal | {extra}))
+    legal = sorted({*candidates(game, history, secrets), *filter(None, [extra])})
+    if game.ending.verdict_of:
+        return QuestionRater(game, measure).ranked(secrets, legal)
+    rater = Rater(game, measure, legal)
     return rater.ranked(secrets, rater.everything)
 
 
@@ -137,6 +144,9 @@ def _with_known(adviser: Adviser, found: list[Strategy], known: Strategy) -> lis
 
 def _described(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> Iterator[RankedGuess]:
     """An entry for each of `guesses`, placed in the order given."""
+    if game.ending.verdict_of:
+        yield from (_question(game, secrets, q, place) for place, q in enumerate(guesses, 1))
+        return
     weights = weights_of(game, secrets)
     whole = int(weights.sum())
     place = 0
@@ -157,6 +167,16 @@ def _described(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> It
             place += 1
             parts = {text_of[n]: size for n, size in zip(used, sizes, strict=True) if size}
             yield _entry(guess, place, parts, [weight for weight in heft if weight], whole)
+
+
+def _question(game: Game, cases: Sequence[str], question: str, place: int) -> RankedGuess:
+    """A secret with uncertain cells counts in each part where it may be."""
+    parts = game.split(cases, question)
+    in_order = sorted(parts, key=game.rules.kind.reply_order)
+    sizes = {reply: len(game.ending.names(parts[reply])) for reply in in_order}
+    weights = [sum(game.weight_of[case] for case in part) for part in parts.values()]
+    entry = _entry(question, place, sizes, [weight for weight in weights if weight], sum(weights))
+    return replace(entry, cost=game.cost_of([question]))
 
 
 def _entry(

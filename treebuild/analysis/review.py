@@ -8,10 +8,12 @@ from treebuild.analysis.adviser import Adviser
 from treebuild.analysis.planner import REVIEW_SECONDS, Planner
 from treebuild.errors import InputError
 from treebuild.games.dictionary import with_secrets
+from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
+from treebuild.games.key import without_unanswered
 from treebuild.games.rules import WIN, History, Turn
-from treebuild.games.slips import possible_secrets
-from treebuild.games.spelling import checked_guess
+from treebuild.games.slips import possible_secrets, wrong_replies
+from treebuild.games.spelling import checked_guess, checked_secret
 from treebuild.games.typed import is_won, parse_guesses, parse_position
 from treebuild.solve.task import Strategy
 from treebuild.text import Remark
@@ -29,7 +31,8 @@ class ReviewedTurn:
     demands. `misscored_as` is the reply that was given, if the secret shows it to be wrong.
 
     `luck` is the expected guesses still to go before the reply was known, less those after it. So
-    a game's length is its first `best_mean`, plus its costs, less its luck.
+    a game's length is its first `best_mean`, plus its costs, less its luck. In a key all
+    these are in its costs, and the review stops once the answer is known.
     """
 
     guess: str
@@ -85,6 +88,8 @@ def _played(
     game: Game, after: str | History | Sequence[str], secret: str | None, remark: Remark | None
 ) -> _Played:
     """The game `after`, checked. If its secret is known, `game` has that among its secrets."""
+    if game.ending.verdict_of:
+        return _played_key(game, after, secret)
     if secret is not None:
         secret = checked_guess(game, secret)
         if not game.rules.can_be_secret(secret):
@@ -108,6 +113,20 @@ def _played(
     return _Played(game, history, given)
 
 
+def _played_key(game: Game, after: str | History | Sequence[str], secret: str | None) -> _Played:
+    """Of a secret with uncertain cells, the case is taken that fits the most replies."""
+    cases = () if secret is None else checked_secret(game, secret)
+    given = history = parse_position(game, _turns(game, after, cases[0] if cases else None))
+    if not given:
+        raise InputError("There is no turn to review.")
+    if cases:
+        reply = game.rules.reply
+        case = min(cases, key=lambda case: len(wrong_replies(game.rules, given, case)))
+        history = [Turn(q, r if r == UNKNOWN else reply(q, case)) for q, r in given]
+    possible_secrets(without_unanswered(game, history), history)
+    return _Played(game, history, given)
+
+
 def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
     """Review each turn in order. The searches run as the result is read."""
     rules = played.game.rules
@@ -116,25 +135,26 @@ def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
         there, given = here.after(Turn(guess, reply)), played.given[number].reply
         # Luck is measured against the next turn's best mean, so that the figures add up.
         later = played.history[number + 1 :]
-        ahead = None if reply == WIN else _compare(there, later[0].guess if later else None)
+        ahead = None if there.is_over else _compare(there, later[0].guess if later else None)
         to_go = there.mean(ahead[1].total) if ahead else 0
         yield ReviewedTurn(
             guess=guess,
             reply=reply,
-            secrets_before=len(here.secrets),
-            secrets_left=len(there.secrets),
+            secrets_before=len(here.game.ending.names(here.secrets)),
+            secrets_left=len(there.game.ending.names(there.secrets)),
             best=best.root.guess,
             mean=here.mean(chosen.total),
             best_mean=here.mean(best.total),
             cost=here.mean(chosen.total - best.total),
             proven=proven and (ahead is None or ahead[1].proven),
             legal=rules.allows(guess, here.history),
-            consistent=rules.fits(guess, here.history),
+            consistent=bool(here.game.ending.verdict_of) or rules.fits(guess, here.history),
             misscored_as=None if given == reply else given,
-            luck=here.mean(chosen.total) - 1 - to_go,
+            luck=here.mean(chosen.total) - here.game.cost_of([guess]) - to_go,
         )
-        if ahead:
-            here, (chosen, best, proven) = there, ahead
+        if not ahead:
+            return
+        here, (chosen, best, proven) = there, ahead
 
 
 def _turns(game: Game, after: str | History | Sequence[str], secret: str | None) -> str | History:

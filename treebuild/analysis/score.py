@@ -7,7 +7,7 @@ from treebuild.errors import InputError
 from treebuild.games.catalog import GAMES, TABLE, rules_of
 from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
-from treebuild.games.spelling import checked_word
+from treebuild.games.spelling import checked_guess, checked_secret, checked_word
 from treebuild.text import Remark, quoted
 from treebuild.tree.sources import GameSource, as_game
 
@@ -21,14 +21,18 @@ def score(
     """
     if isinstance(name, str) and name in GAMES:
         rules = _rules_for(name, [str(guess), str(secret)], options, remark)
-    elif name == TABLE:
+    elif name in (TABLE, "key"):
         from treebuild.games.load import load_game  # late, for the other games' start-up
 
-        rules = load_game(TABLE, **options).rules
+        return score(load_game(str(name), **options), guess, secret)
     else:
-        rules = as_game(name).rules
+        game = as_game(name)
+        rules = game.rules
         for option in options:
             raise InputError(f"A tree or a Game has its own rules, so it takes no {option}.")
+        if game.ending.verdict_of:
+            question, cases = checked_guess(game, guess), checked_secret(game, secret)
+            return "|".join(sorted(game.split(cases, question)))
     guess, secret = checked_word(rules, guess), checked_word(rules, secret)
     if not rules.can_be_secret(secret):
         raise InputError(f"{quoted(secret)} is a guess of this table, and not a secret.")

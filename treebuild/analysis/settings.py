@@ -38,3 +38,9 @@ def checked_depth(max_depth: int | None) -> int | None:
     if max_depth is not None and not 1 <= max_depth < 1_000_000:
         raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
     return max_depth
+
+
+def checked_measure(measure: str) -> str:
+    if measure not in MEASURES:
+        raise InputError(f"{measure!r} is not a measure: choose from {', '.join(MEASURES)}.")
+    return measure

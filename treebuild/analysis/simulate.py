@@ -11,7 +11,7 @@ from statistics import NormalDist
 from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_guess
+from treebuild.games.spelling import checked_secret
 from treebuild.games.typed import parse_guesses
 from treebuild.text import Remark
 from treebuild.tree.file import TreeSource, as_tree, drawn_tree, shipped_trees
@@ -29,7 +29,8 @@ _TABLE_CELLS = 1 << 24
 class Simulation:
     """The lengths of some games. `ci95` is a 95% interval for the strategy's true mean.
 
-    `exact` says that nothing was left to chance, so that the interval is a single point.
+    `exact` says that nothing was left to chance, so that the interval is a single point. In a
+    key the mean and its interval are of the cost, and `worst` and `histogram` count questions.
     """
 
     games: int
@@ -54,7 +55,7 @@ def simulate(
     """Play `games` games against secrets drawn by weight, or every secret once if that is None.
     With `secret`, every game is against that one.
 
-    `strategy` is `random` (any possible secret, all equally likely), a measure, or a tree. If
+    `strategy` is `random` (any possible secret, or any useful question), a measure, or a tree. If
     `game` is a tree that is the default, and otherwise `random`. A tree may be a path or a shipped
     name. The same seed draws the same secrets for every strategy.
     """
@@ -68,27 +69,26 @@ def simulate(
     secrets: Sequence[str] = game.secrets
     weights = list(game.weight_of.values())
     if secret is not None:
-        secret = _checked_secret(game, secret, games)
-        secrets, weights = [secret], [1]
+        if games is None:
+            raise InputError("Give --secret or --every-secret, not both.")
+        secrets = checked_secret(game, secret, " Give --words a list that has it.")
+        weights = [1] * len(secrets)
+    is_fixed = games is None or (len(secrets) == 1 and secret is not None)
     if games is not None:
         secrets, weights = chance.choices(secrets, weights, k=games), [1] * games
-    if strategy == "random":
-        lengths = _random_lengths(game, secrets, forced, chance)
+    costs: Sequence[float]
+    if strategy == "random" and not game.ending.verdict_of:
+        costs = lengths = _random_lengths(game, secrets, forced, chance)
     else:
-        paths = dict(games_played(game, _root(game, strategy, forced)))
-        lengths = [len(paths[each]) for each in secrets]
-    is_fixed = games is None or secret is not None
-    return _summarize(lengths, weights, exact=is_fixed and strategy != "random")
-
-
-def _checked_secret(game: Game, text: str, games: int | None) -> str:
+        if strategy == "random":
+            paths = [_random_questions(game, case, forced, chance) for case in secrets]
+        else:
+            path_of = dict(games_played(game, _root(game, strategy, forced)))
+            paths = [path_of[each] for each in secrets]
+        costs, lengths = list(map(game.cost_of, paths)), list(map(len, paths))
     if games is None:
-        raise InputError("Give --secret or --every-secret, not both.")
-    if (secret := checked_guess(game, text)) not in game.weight_of:
-        raise InputError(
-            f"'{secret}' is not one of this game's secrets. Give --words a list that has it."
-        )
-    return secret
+        lengths = list(game.ending.by_name(dict(zip(secrets, lengths, strict=True))).values())
+    return _summarize(costs, lengths, weights, exact=is_fixed and strategy != "random")
 
 
 def _root(game: Game, strategy: str | TreeSource, opening: tuple[str, ...]) -> Node:
@@ -108,7 +108,7 @@ def _root(game: Game, strategy: str | TreeSource, opening: tuple[str, ...]) -> N
 def _check_tree_fits(game: Game, tree: Tree, opening: tuple[str, ...]) -> None:
     if opening:
         raise InputError("A tree makes its own first guesses, so it cannot take an opening.")
-    if tree.game.rules != game.rules:
+    if tree.game.rules != game.rules or tree.game.ending.verdict_of != game.ending.verdict_of:
         raise InputError(
             f"The tree plays {tree.game.name} under other rules than this game's: "
             "name the game and the options that it was built with."
@@ -118,6 +118,23 @@ def _check_tree_fits(game: Game, tree: Tree, opening: tuple[str, ...]) -> None:
             raise InputError(
                 f"The tree does not know the secret '{secret}': name the list it was built for."
             )
+
+
+def _random_questions(
+    game: Game, case: str, opening: Sequence[str], chance: random.Random
+) -> tuple[str, ...]:
+    """The game against a key's `case`, if each question is any that tells something."""
+    asked: list[str] = []
+    left: list[str] | None = list(game.secrets)
+    shuffled = chance.sample(game.guesses, len(game.guesses))
+    for turn, question in enumerate([*opening, *shuffled]):
+        if left is None:
+            break
+        over, going_on = game.outcome(left, question)
+        if turn < len(opening) or len(over) + len(going_on) > 1:
+            asked.append(question)
+            left = going_on.get(game.rules.reply(question, case))
+    return tuple(asked)
 
 
 def _random_lengths(
@@ -170,11 +187,13 @@ def _play_table(
     return lengths
 
 
-def _summarize(lengths: Sequence[int], weights: Sequence[int], *, exact: bool) -> Simulation:
+def _summarize(
+    costs: Sequence[float], lengths: Sequence[int], weights: Sequence[int], *, exact: bool
+) -> Simulation:
     whole = sum(weights)
-    weighted = list(zip(lengths, weights, strict=True))
-    mean = sum(length * weight for length, weight in weighted) / whole
-    variance = math.fsum(weight * (length - mean) ** 2 for length, weight in weighted) / whole
+    weighted = list(zip(costs, weights, strict=True))
+    mean = sum(cost * weight for cost, weight in weighted) / whole
+    variance = math.fsum(weight * (cost - mean) ** 2 for cost, weight in weighted) / whole
     margin = 0.0
     # Unequal weights make a sample worth fewer games than it has (Kish's effective size).
     size = whole**2 / sum(weight * weight for weight in weights)

@@ -3,7 +3,7 @@
 import io
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import click
@@ -118,7 +118,7 @@ def say_secrets(game: Game, secrets: Sequence[str]) -> None:
     if game.weights:
         weights = list(map(weighed(game, secrets).weight_of.__getitem__, secrets))
         whole, ranked = sum(weights), sorted(zip(names, weights, strict=True), key=lambda n: -n[1])
-        say("\n".join(table_lines([(name, _percent(w / whole)) for name, w in ranked], "<>")))
+        say_chances((name, weight / whole) for name, weight in ranked)
         return
     width, line = min(100, shutil.get_terminal_size().columns - 1), ""
     for name in (format_guesses([name]) for name in names):
@@ -127,6 +127,10 @@ def say_secrets(game: Game, secrets: Sequence[str]) -> None:
             line = ""
         line = f"{line} {name}".lstrip()
     say(line)
+
+
+def say_chances(chances: Iterable[tuple[str, float]]) -> None:
+    say("\n".join(table_lines([(name, _percent(chance)) for name, chance in chances], "<>")))
 
 
 def _percent(share: float) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
 from treebuild.games.spelling import pool_text
 from treebuild.games.typed import format_guesses
@@ -11,24 +12,25 @@ from treebuild.tree.model import Options, Tree
 
 def describe(tree: Tree, checked: bool | None = None) -> str:
     """A tree's game, figures and bounds, for people; and whether its optimality was `checked`."""
-    game = tree.game
-    figure = "worst case" if tree.options.minimize == "worst" else "mean"
+    game, terms = tree.game, tree.game.terms
+    figure = "worst case" if tree.options.minimize == "worst" else terms.mean
     total_bound = f"bound {game.unscaled(tree.total_bound):,}"
     if tree.total_bound < tree.figures.total:
         total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
     if tree.options.minimize == "worst":
         total_bound += ", at this depth"
     # Rounded down, since a bound that is rounded up is no longer proven.
-    mean_bound = tree.total_bound * 10**4 // sum(game.weight_of.values()) / 10**4
+    whole = sum(game.weight_of.values()) * game.price_scale
+    mean_bound = tree.total_bound * 10**4 // whole / 10**4
     if tree.total_bound == tree.figures.total:
         mean_bound = tree.mean
     ground = {None: "", True: ", and checked", False: ", on the file's word"}[checked]
     rows = {
         "Game": game_line(game),
-        "Options": ", ".join([f"least {figure}", *_option_phrases(tree.options)]),
-        "First guess": tree.root.guess,
-        "Total": f"{tree.total:,} ({total_bound})",
-        "Mean": f"{tree.mean:.4f} (bound {mean_bound:.4f})",
+        "Options": ", ".join([f"least {figure}", *_option_phrases(tree.options, terms)]),
+        f"First {terms.guess}": tree.root.guess,
+        terms.total.capitalize(): f"{tree.total:,} ({total_bound})",
+        terms.mean.capitalize(): f"{tree.mean:.4f} (bound {mean_bound:.4f})",
         "Worst": f"{tree.worst} (bound {tree.worst_bound})",
         "Optimal": f"yes, for the {figure}{ground}" if tree.optimal or checked else "not proven",
     }
@@ -36,10 +38,13 @@ def describe(tree: Tree, checked: bool | None = None) -> str:
 
 
 def labelled(rows: Mapping[str, object]) -> str:
-    return "\n".join(f"{label + ':':<13}{value}" for label, value in rows.items())
+    width = max(13, *(len(label) + 2 for label in rows))
+    return "\n".join(f"{label + ':':<{width}}{value}" for label, value in rows.items())
 
 
 def game_line(game: Game) -> str:
+    if isinstance(game.ending, KeyEnding):
+        return _key_line(game, game.ending)
     rules, avoided = game.rules, game.avoided & game.listed
     secrets = counted(len(game.secrets), "weighted secret" if game.weights else "secret")
     phrases = {
@@ -57,10 +62,22 @@ def game_line(game: Game) -> str:
     return ", ".join([game.name, *(phrase for phrase, applies in phrases.items() if applies)])
 
 
-def _option_phrases(options: Options) -> list[str]:
+def _key_line(game: Game, ending: KeyEnding) -> str:
+    secrets, labels = len(ending.subjects), len({subject.label for subject in ending.subjects})
+    is_weighted = len({subject.share * len(subject.cases) for subject in ending.subjects}) > 1
+    phrases = {
+        counted(secrets, "weighted secret" if is_weighted else "secret"): True,
+        counted(labels, "label"): labels < secrets,
+        counted(len(game.secrets), "case"): len(game.secrets) != secrets,
+        game.terms.count(len(game.guesses)) + " with costs" * bool(game.prices): True,
+    }
+    return ", ".join([game.name, *(phrase for phrase, applies in phrases.items() if applies)])
+
+
+def _option_phrases(options: Options, terms: Terms) -> list[str]:
     phrases = {
         f"depth at most {options.max_depth}": options.max_depth is not None,
         f"opening {format_guesses(options.opening)}": bool(options.opening),
-        f"first guess from a list of {len(options.first_from):,}": bool(options.first_from),
+        f"first {terms.guess} from a list of {len(options.first_from):,}": bool(options.first_from),
     }
     return [phrase for phrase, applies in phrases.items() if applies]

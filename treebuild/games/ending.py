@@ -9,6 +9,9 @@ from treebuild.games.rules import WIN, Cached
 from treebuild.games.table import loose_form
 from treebuild.text import counted
 
+# In a key's cell, any reply of its column. In a turn, a question that could not be answered.
+UNKNOWN = "?"
+
 Verdict = tuple[str, ...]
 
 
@@ -20,9 +23,12 @@ class Terms:
     guesses: str = "guesses"
     make: str = "make"  # as in "they make the same guesses"
     makes: str = "guesses"  # as in "the tree guesses 'salet'"
+    made: str = "guessed"
     won: str = "won"  # as in "won at guess 3"
+    scored: str = "scored"
     total: str = "total"
     mean: str = "mean"
+    expected: str = "expected guesses"
     less: str = "needs fewer guesses"
     more: str = "needs more guesses"
 
@@ -89,9 +95,12 @@ class KeyEnding(Ending):
         guesses="questions",
         make="ask",
         makes="asks",
+        made="answered",
         won="answered",
+        scored="got",
         total="total cost",
         mean="mean cost",
+        expected="in mean cost",
         less="costs less",
         more="costs more",
     )

@@ -77,6 +77,10 @@ class Game(Cached):
         """The scaled cost of `guess`, which is 1 in a game without costs."""
         return self._price_of[guess] if self.prices else 1
 
+    def cost_of(self, guesses: Iterable[str]) -> int | float:
+        """What `guesses` cost together, in the costs as given."""
+        return self.unscaled(sum(map(self.price_of, guesses)) * self.weight_scale)
+
     @cached_property
     def _price_of(self) -> dict[str, int]:
         return dict(zip(self.extra_guesses, self.prices, strict=True))
@@ -109,11 +113,6 @@ class Game(Cached):
         for reply, part in (split or self.split)(secrets, guess).items():
             (outcome.over if is_over(reply, part) else outcome.open)[reply] = part
         return outcome
-
-    def is_over(self, history: History) -> bool:
-        """Whether the game has ended after `history`."""
-        secrets = self.possible(history) if self.ending.verdict_of else ()
-        return bool(history) and self.ending.is_over(history[-1].reply, secrets)
 
     def legal_guesses(self, history: History) -> list[str]:
         """The listed guesses that are legal after `history`, in the order of `guesses`."""

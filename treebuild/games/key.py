@@ -4,14 +4,13 @@ import itertools
 import math
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from treebuild.errors import InputError
-from treebuild.games.catalog import TABLE, check_name, checked_rules
-from treebuild.games.ending import KeyEnding, Subject
+from treebuild.games.catalog import TABLE, checked_rules
+from treebuild.games.ending import UNKNOWN, KeyEnding, Subject
 from treebuild.games.game import Game
 from treebuild.games.rules import History, Rules
 from treebuild.games.table import (
@@ -19,16 +18,11 @@ from treebuild.games.table import (
     MAX_REPLIES,
     Table,
     apart_from_win,
-    check_size,
     check_texts,
 )
-from treebuild.inputs.numbers import Number
 from treebuild.text import counted, quoted
 
 MAX_CASES = 200_000
-
-# In a cell, any reply of its column. In a game, a question that could not be answered.
-UNKNOWN = "?"
 
 # The replies that a secret may give to a question, with equal chances.
 Cell = tuple[str, ...]
@@ -38,59 +32,14 @@ _REPEATS = 10
 _NAMED = 5
 
 
-def define_key(
-    secrets: Iterable[Any],
-    questions: Iterable[Any],
-    reply: Callable[[Any, Any], object],
-    *,
-    weights: Mapping[Any, object] | None = None,
-    costs: Mapping[Any, object] | None = None,
-    labels: Mapping[Any, object] | None = None,
-    name: str = "custom",
-) -> Game:
-    """The key in which `question` gets `str(reply(question, secret))`.
-
-    Secrets and questions may be any values: the key names each by its `str`, and `reply` gets the
-    value. It is called here, once for each pair. An uncertain reply is a set, or is written as in
-    a table: "red|white" or "?". `costs` maps questions; `weights` and `labels` map secrets.
-    """
-    if not callable(reply):
-        raise InputError("The reply must be a function of a question and a secret.")
-    check_name(name)
-    hidden, asked = _by_name("secret", secrets), _by_name("question", questions)
-    check_size(len(hidden), len(asked))
-
-    def cell(question: str, secret: str) -> Cell:
-        try:
-            given = reply(asked[question], hidden[secret])
-        except Exception as error:
-            raise InputError(
-                f"The reply to the question {quoted(question)} at the secret {quoted(secret)} "
-                f"raised {type(error).__name__}: {error}"
-            ) from error
-        if isinstance(given, set | frozenset):
-            return tuple(sorted(set(map(str, given)))) or (UNKNOWN,)
-        return (str(given),)
-
-    return key_game(
-        name,
-        list(hidden),
-        list(asked),
-        [_parted([cell(question, secret) for secret in hidden]) for question in asked],
-        weights=_numbers("weight", weights, "secret", hidden),
-        costs=_numbers("cost", costs, "question", asked),
-        labels=_values("label", labels, "secret", hidden),
-    )
-
-
 def key_game(
     name: str,
     secrets: Sequence[str],
     questions: Sequence[str],
     columns: Sequence[Sequence[Cell]],
     *,
-    weights: Sequence[Number] = (),
-    costs: Sequence[Number] = (),
+    weights: Sequence[int | Fraction] = (),
+    costs: Sequence[int | Fraction] = (),
     labels: Sequence[str] = (),
 ) -> Game:
     """The key whose `columns` hold, for each of `questions`, the cell of each of `secrets`."""
@@ -134,6 +83,12 @@ def undecided_line(game: Game) -> str:
     if others := len(verdicts) - len(groups):
         groups.append(f"and {counted(others, 'other group')}, which --json lists")
     return f"No question tells these apart, so the key may end in several: {'; '.join(groups)}."
+
+
+def open_questions(game: Game, cases: Sequence[str]) -> list[str]:
+    """The questions to which `cases` do not all give the same reply."""
+    reply = game.rules.kind.reply
+    return [q for q in game.guesses if any(reply(q, c) != reply(q, cases[0]) for c in cases)]
 
 
 def without_unanswered(game: Game, history: History) -> Game:
@@ -229,15 +184,6 @@ def _filled(column: Sequence[Cell]) -> tuple[Sequence[Cell], set[Cell]]:
     return [every if cell in unknown else cell for cell in column], cells - unknown | {every}
 
 
-def _parted(column: list[Cell]) -> list[Cell]:
-    """A bar parts a function's reply only if some part is a reply by itself: "1|2" may be one."""
-    cells = set(column)
-    parts = {cell: sorted({part for text in cell for part in text.split("|")}) for cell in cells}
-    if not any((part,) in cells for cell in cells if "|" in cell[0] for part in parts[cell]):
-        return column
-    return [tuple(parts[cell]) for cell in column]
-
-
 def _too_many_cases(
     questions: Sequence[str], rows: Iterable[Sequence[Cell]], most: int
 ) -> InputError:
@@ -276,50 +222,7 @@ def _case_names(
     return names
 
 
-def _scaled(numbers: Sequence[Number]) -> tuple[list[int], int]:
+def _scaled(numbers: Sequence[int | Fraction]) -> tuple[list[int], int]:
     """The numbers as integers, and the least factor that makes them so."""
     scale = math.lcm(*{number.denominator for number in numbers})
     return [number.numerator * (scale // number.denominator) for number in numbers], scale
-
-
-def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise InputError(f"Give a list with each {what}, and not {quoted(str(given))}.")
-    values = list(itertools.islice(given, _REPEATS * MAX_CASES + 1))
-    if len(values) > _REPEATS * MAX_CASES:
-        raise InputError(f"The key passes the limit of {_REPEATS * MAX_CASES:,} {what}s.")
-    names = list(map(str, values))
-    check_texts(what, names)
-    return dict(zip(names, values, strict=True))
-
-
-def _values(
-    what: str, given: Mapping[Any, object] | None, owner: str, names: Mapping[str, Any]
-) -> list[str]:
-    """The text of what `given` holds for each of `names`; nothing if nothing is given."""
-    if given is None:
-        return []
-    if not hasattr(given, "items"):
-        raise InputError(f"The {what}s must be a mapping of each {owner} to its {what}.")
-    value_of = {str(name): str(value) for name, value in given.items()}
-    if strangers := value_of.keys() - names.keys():
-        raise InputError(f"{quoted(min(strangers))} has a {what}, but is not a {owner}.")
-    if missing := names.keys() - value_of.keys():
-        raise InputError(f"The {what} of {quoted(min(missing))} is missing.")
-    return [value_of[name] for name in names]
-
-
-def _numbers(
-    what: str, given: Mapping[Any, object] | None, owner: str, names: Mapping[str, Any]
-) -> list[Fraction]:
-    numbers = []
-    for name, text in zip(names, _values(what, given, owner, names), strict=False):
-        try:
-            numbers.append(Fraction(text))
-        except (ValueError, ZeroDivisionError):
-            raise InputError(
-                f"The {what} of {quoted(name)} is {quoted(text)}, which is not a number."
-            ) from None
-        if numbers[-1] < 0:
-            raise InputError(f"The {what} of {quoted(name)} is {text}, and cannot be negative.")
-    return numbers

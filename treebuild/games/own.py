@@ -3,11 +3,14 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from treebuild.errors import InputError
 from treebuild.games.catalog import TABLE, check_name, checked_rules
+from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
+from treebuild.games.key import Cell, key_game
 from treebuild.games.rules import Rules
 from treebuild.games.table import Table, check_size, check_texts, tabulated
 from treebuild.inputs.entries import MAX_ENTRIES, Entries
@@ -52,6 +55,51 @@ def define_game(
     return replace(game, avoided=frozenset(avoided))
 
 
+def define_key(
+    secrets: Iterable[Any],
+    questions: Iterable[Any],
+    reply: Callable[[Any, Any], object],
+    *,
+    weights: Mapping[Any, object] | None = None,
+    costs: Mapping[Any, object] | None = None,
+    labels: Mapping[Any, object] | None = None,
+    name: str = "custom",
+) -> Game:
+    """The key in which `question` gets `str(reply(question, secret))`.
+
+    Secrets and questions may be any values: the key names each by its `str`, and `reply` gets the
+    value. It is called here, once for each pair. An uncertain reply is a set, or is written as in
+    a table: "red|white" or "?". `costs` maps questions; `weights` and `labels` map secrets.
+    """
+    if not callable(reply):
+        raise InputError("The reply must be a function of a question and a secret.")
+    check_name(name)
+    hidden, asked = _by_name("secret", secrets), _by_name("question", questions)
+    check_size(len(hidden), len(asked))
+
+    def cell(question: str, secret: str) -> Cell:
+        try:
+            given = reply(asked[question], hidden[secret])
+        except Exception as error:
+            raise InputError(
+                f"The reply to the question {quoted(question)} at the secret {quoted(secret)} "
+                f"raised {type(error).__name__}: {error}"
+            ) from error
+        if isinstance(given, set | frozenset):
+            return tuple(sorted(set(map(str, given)))) or (UNKNOWN,)
+        return (str(given),)
+
+    return key_game(
+        name,
+        list(hidden),
+        list(asked),
+        [_parted([cell(question, secret) for secret in hidden]) for question in asked],
+        weights=_numbers("weight", weights, "secret", hidden),
+        costs=_numbers("cost", costs, "question", asked),
+        labels=_values("label", labels, "secret", hidden),
+    )
+
+
 def table_game(read: SecretTable, guess_rule: str) -> Game:
     """The game whose guesses are a table's questions and its secrets."""
     # In order of name, so that the order of the file changes no result.
@@ -80,7 +128,8 @@ def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise InputError(f"Give a list with each {what}, and not {quoted(str(given))}.")
     values = list(itertools.islice(given, MAX_ENTRIES))
-    check_size(len(values), len(values) if what == "secret" else 1)
+    if len(values) == MAX_ENTRIES:
+        raise InputError(f"The list with each {what} passes the limit of {MAX_ENTRIES:,}.")
     names = list(map(str, values))
     check_texts(what, names)
     return dict(zip(names, values, strict=True))
@@ -113,3 +162,44 @@ def _replies(
                     f"raised {type(error).__name__}: {error}"
                 ) from error
         yield row
+
+
+def _parted(column: list[Cell]) -> list[Cell]:
+    """A bar parts a function's reply only if some part is a reply by itself: "1|2" may be one."""
+    cells = set(column)
+    parts = {cell: sorted({part for text in cell for part in text.split("|")}) for cell in cells}
+    if not any((part,) in cells for cell in cells if "|" in cell[0] for part in parts[cell]):
+        return column
+    return [tuple(parts[cell]) for cell in column]
+
+
+def _values(
+    what: str, given: Mapping[Any, object] | None, owner: str, names: Mapping[str, Any]
+) -> list[str]:
+    """The text of what `given` holds for each of `names`; nothing if nothing is given."""
+    if given is None:
+        return []
+    if not hasattr(given, "items"):
+        raise InputError(f"The {what}s must be a mapping of each {owner} to its {what}.")
+    value_of = {str(name): str(value) for name, value in given.items()}
+    if strangers := value_of.keys() - names.keys():
+        raise InputError(f"{quoted(min(strangers))} has a {what}, but is not a {owner}.")
+    if missing := names.keys() - value_of.keys():
+        raise InputError(f"The {what} of {quoted(min(missing))} is missing.")
+    return [value_of[name] for name in names]
+
+
+def _numbers(
+    what: str, given: Mapping[Any, object] | None, owner: str, names: Mapping[str, Any]
+) -> list[Fraction]:
+    numbers = []
+    for name, text in zip(names, _values(what, given, owner, names), strict=False):
+        try:
+            numbers.append(Fraction(text))
+        except (ValueError, ZeroDivisionError):
+            raise InputError(
+                f"The {what} of {quoted(name)} is {quoted(text)}, which is not a number."
+            ) from None
+        if numbers[-1] < 0:
+            raise InputError(f"The {what} of {quoted(name)} is {text}, and cannot be negative.")
+    return numbers

@@ -21,12 +21,13 @@ class Slip:
     given: str
     reply: str
     secrets: tuple[str, ...]
+    verb: str = "scored"
 
     def __str__(self) -> str:
         if self.reply == WIN:
             return f"If '{self.guess}' was the secret, its reply is X and not {self.given}."
         return (
-            f"If '{self.guess}' scored {self.reply} and not {self.given}, "
+            f"If '{self.guess}' {self.verb} {self.reply} and not {self.given}, "
             f"{fit_phrase(self.secrets)}."
         )
 
@@ -42,7 +43,7 @@ def find_slips(game: Game, history: History) -> list[Slip]:
         if len(wrong) == 1:
             fitting.setdefault(wrong[0], []).append(secret)
     slips = [
-        Slip(turn, *history[turn], reply, tuple(secrets))
+        Slip(turn, *history[turn], reply, tuple(game.ending.names(secrets)), game.terms.scored)
         for (turn, reply), secrets in fitting.items()
     ]
     miscount = game.rules.kind.miscount

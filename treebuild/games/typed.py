@@ -2,9 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from treebuild.errors import InputError
+from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules, Turn
 from treebuild.games.spelling import checked_guess
@@ -41,11 +42,19 @@ def parse_position(game: Game, text: str | History, remark: Remark | None = None
     history: list[Turn] = []
     turns = _typed_turns(game.rules, text) if isinstance(text, str) else text
     for typed_guess, typed_reply in turns:
-        guess = checked_guess(game, typed_guess, remark)
         if is_won(history):
+            guess = checked_guess(game, typed_guess)
             raise InputError(f"'{history[-1].guess}' won the game, so '{guess}' cannot follow it.")
-        history.append(Turn(guess, parse_reply(game.rules, typed_reply, guess)))
+        history.append(parse_turn(game, typed_guess, typed_reply, remark))
     return history
+
+
+def parse_turn(game: Game, guess: object, reply: object, remark: Remark | None = None) -> Turn:
+    """A guess and its reply. In a key, `?` says that the question could not be answered."""
+    guess = checked_guess(game, guess, remark)
+    if game.ending.verdict_of and str(reply).strip() == UNKNOWN:
+        return Turn(guess, UNKNOWN)
+    return Turn(guess, parse_reply(game.rules, reply, guess))
 
 
 def format_position(history: History) -> str:
@@ -57,9 +66,12 @@ def is_won(history: History) -> bool:
     return bool(history) and history[-1].reply == WIN
 
 
-def require_unfinished(history: History) -> None:
-    if is_won(history):
-        raise InputError(f"The game is over: '{history[-1].guess}' won it.")
+def require_unfinished(game: Game, history: History, secrets: Sequence[str]) -> None:
+    """`secrets` are those that fit `history`."""
+    if history and game.ending.is_over(history[-1].reply, secrets):
+        answer = game.ending.answer(secrets)
+        end = f"the answer is {answer}" if answer else f"'{history[-1].guess}' won it"
+        raise InputError(f"The game is over: {end}.")
 
 
 def parse_guesses(game: Game, guesses: Words, remark: Remark | None = None) -> tuple[str, ...]:

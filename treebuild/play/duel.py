@@ -11,6 +11,7 @@ from treebuild.analysis.planner import REVIEW_SECONDS, Planner, strategy_for
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
+from treebuild.games.spelling import require_guessing
 from treebuild.play.host import Host, new_host, pick_secret
 from treebuild.play.player import Player, new_player
 from treebuild.solve.task import Strategy, Task
@@ -43,6 +44,7 @@ def new_duel(
         raise InputError(f"The level is easy, fair or best, not {quoted(str(level))}.")
     source = loaded(game)
     game = hidden = as_game(source)
+    require_guessing(game, "A duel")
     mixture = source if isinstance(source, Mixture) else None
     if level == "best" and (mixture := mixture or _shipped_mixture(game)):
         hidden = mixture.hidden_game

@@ -11,7 +11,7 @@ from treebuild.games.avoiding import offensive_words
 from treebuild.games.dictionary import is_english
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.games.spelling import checked_guess
+from treebuild.games.spelling import checked_guess, require_guessing
 from treebuild.games.typed import require_unfinished
 from treebuild.play.player import Side
 from treebuild.text import Remark, counted
@@ -41,6 +41,7 @@ def new_host(
     """
     source = loaded(game)
     game, tree = game_and_tree(source)
+    require_guessing(game, "Hosting")
     if secret is None:
         hidden = source.hidden_game if isinstance(source, Mixture) else game
         secret = pick_secret(hidden, seed, None if hardest is None else as_tree(hardest))
@@ -81,7 +82,7 @@ class Host(Side):
         return self.adviser.advice()
 
     def _require_a_turn(self) -> None:
-        require_unfinished(self.history)
+        require_unfinished(self.game, self.history, self.possible)
         if self.over:
             guesses = counted(len(self.history), "guess", "guesses")
             raise InputError(f"The game is over: it allows only {guesses}.")

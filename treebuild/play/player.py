@@ -9,21 +9,22 @@ from treebuild.analysis.planner import PLAY_SECONDS, Planner, shipped_tree
 from treebuild.analysis.settings import checked_depth
 from treebuild.errors import InputError
 from treebuild.games.dictionary import wider_list, with_full_dictionary
+from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
-from treebuild.games.rules import WIN, History, Turn
+from treebuild.games.rules import History, Turn
 from treebuild.games.slips import no_fit_sentence, shown_slips
-from treebuild.games.spelling import checked_guess
+from treebuild.games.spelling import checked_guess, checked_secret
 from treebuild.games.typed import (
     Words,
     format_position,
     parse_guesses,
     parse_position,
-    parse_reply,
+    parse_turn,
     require_unfinished,
 )
-from treebuild.text import Remark, counted
+from treebuild.text import Remark, counted, quoted
 from treebuild.tree.file import drawn_tree
-from treebuild.tree.model import Options
+from treebuild.tree.model import Options, games_played
 from treebuild.tree.sources import GameSource
 
 # A position that starts with this word is one of the game with the full dictionary.
@@ -104,11 +105,11 @@ class Side:
     @property
     def possible(self) -> tuple[str, ...]:
         """The secrets that fit every reply so far."""
-        return tuple(self.adviser.secrets)
+        return tuple(self.game.ending.names(self.adviser.secrets))
 
     @property
     def won(self) -> bool:
-        return self.game.is_over(self.history)
+        return self.adviser.is_over
 
     def undo(self) -> Turn:
         """Take back the last turn, and return it."""
@@ -128,9 +129,23 @@ class Player(Side):
     _is_widened = False
 
     @property
+    def whole_game(self) -> Game:
+        """The game with all of its questions. `game` lacks those that could not be answered."""
+        adviser = self.adviser
+        while adviser.earlier:
+            adviser = adviser.earlier
+        return adviser.game
+
+    @property
     def position(self) -> str:
         """The text that `after` takes to go on from here."""
         return f"{'full ' * self._is_widened}{format_position(self.history)}".rstrip()
+
+    @property
+    def answer(self) -> dict[str, float]:
+        """In a key, the chance of each label that is still possible, the likeliest first."""
+        ending = self.game.ending
+        return ending.chances(self.adviser.secrets) if isinstance(ending, KeyEnding) else {}
 
     def advice(self) -> Advice:
         """What to guess now. Raises InputError if the game is won or no secret fits."""
@@ -150,22 +165,26 @@ class Player(Side):
         return Alternative(guess, other.worst, mean, cost, proven)
 
     def record(self, guess: str, reply: str) -> None:
-        """Note a turn as a person would type it. The guess need not be the one advised."""
-        require_unfinished(self.history)
-        guess = checked_guess(self.game, guess)
-        self._advance(Turn(guess, parse_reply(self.game.rules, reply, guess)))
+        """Note a turn as a person would type it. The guess need not be the one advised.
+
+        In a key the reply may be `?`, and the advice then does without that question.
+        """
+        require_unfinished(self.game, self.history, self.adviser.secrets)
+        self._advance(parse_turn(self.game, guess, reply))
 
     def correct(self, guess: str, reply: str) -> None:
-        """Change the reply that `guess` got, and keep the later turns unless it now wins."""
+        """Change the reply that `guess` got, and keep the later turns until the game is over."""
         guess = checked_guess(self.game, guess)
         guesses = [turn.guess for turn in self.history]
         if guess not in guesses:
             raise InputError(f"'{guess}' has not been guessed, so it has no reply to change.")
-        right = Turn(guess, parse_reply(self.game.rules, reply, guess))
+        right = parse_turn(self.whole_game, guess, reply)
         first = guesses.index(guess)
         later = [right if turn.guess == guess else turn for turn in self.history[first:]]
         self._rewind(first)
-        self._advance(*([right] if right.reply == WIN else later))
+        for turn in later:
+            if not self.won:
+                self._advance(turn)
 
     def widen(self) -> None:
         """Let the secret be any extra guess, or any word of the full dictionary if that suits the
@@ -179,19 +198,25 @@ class Player(Side):
         self._advance(*history)
 
     def play_out(self, secret: str) -> list[Turn]:
-        """Follow the advice against a known secret, and return the whole game."""
-        secret = checked_guess(self.game, secret)
-        if secret not in self.game.weight_of:
-            raise InputError(f"'{secret}' is not one of this game's secrets.")
-        if secret not in self.possible:
-            raise InputError(f"'{secret}' does not fit the replies so far.")
+        """Follow the advice against a known secret, and return the whole game.
+
+        Of a key's secret with uncertain cells, it is the longest game.
+        """
+        named = checked_secret(self.game, secret)
+        if not (fitting := sorted(set(named).intersection(self.adviser.secrets))):
+            raise InputError(f"{quoted(secret)} does not fit the replies so far.")
+        secret = fitting[0]
+        if fitting[1:] and not self.won:
+            games = games_played(self.game, self.adviser.advised().root, self.adviser.secrets)
+            lengths = {case: len(path) for case, path in games}
+            secret = max(fitting, key=lengths.__getitem__)
         while not self.won:
             guess = self.advice().guess
             self._advance(Turn(guess, self.game.rules.reply(guess, secret)))
         return list(self.history)
 
     def _open_position(self) -> Adviser:
-        require_unfinished(self.history)
+        require_unfinished(self.game, self.history, self.adviser.secrets)
         if not self.possible:
             raise InputError(no_fit_sentence(shown_slips(self.game, self.history)))
         return self.adviser

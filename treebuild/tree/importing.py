@@ -8,6 +8,7 @@ from treebuild.games.spelling import checked_word
 from treebuild.games.typed import format_position
 from treebuild.inputs.sources import read_document
 from treebuild.text import counted, printable, quoted
+from treebuild.tree.importing_key import parse_key
 from treebuild.tree.importing_lines import line_readings
 from treebuild.tree.importing_nested import nested_readings
 from treebuild.tree.importing_words import Vocabulary, Written
@@ -40,6 +41,8 @@ def parse_root(game: Game, text: str, options: Options) -> Node:
     """
     if not text.strip():
         raise InputError("it is empty.")
+    if game.ending.verdict_of:
+        return parse_key(game, text, options)
     words, faults = Vocabulary(game), []
     # Where replies look like guesses, as numbers may, only the rules tell which reading is right.
     for games in nested_readings(text, words) or line_readings(text, words):

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -157,13 +157,17 @@ def bounded_depth(tree: Tree) -> int | None:
     return tree.worst if tree.options.minimize == "worst" else tree.options.max_depth
 
 
-def games_played(game: Game, root: Node) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each secret, with the guesses that a complete tree makes against it."""
-    stack: list[tuple[Node, list[str], tuple[str, ...]]] = [(root, list(game.secrets), ())]
+def games_played(
+    game: Game, root: Node, secrets: Sequence[str] = ()
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each of `secrets`, or else of all, with the guesses that a complete tree makes against it."""
+    stack: list[tuple[Node, list[str], tuple[str, ...]]] = [
+        (root, [*(secrets or game.secrets)], ())
+    ]
     while stack:
-        node, secrets, path = stack.pop()
+        node, left, path = stack.pop()
         path += (node.guess,)
-        over, going_on = game.outcome(secrets, node.guess)
+        over, going_on = game.outcome(left, node.guess)
         yield from ((secret, path) for part in over.values() for secret in part)
         stack += [(node.branches[reply], part, path) for reply, part in going_on.items()]
 

@@ -12,6 +12,7 @@ from treebuild.analysis.equilibrium.payoffs import Hider, LinearProgram, Reals
 from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
+from treebuild.games.spelling import require_guessing
 from treebuild.machine import checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.solve.budget import Budget, Clock
@@ -53,6 +54,7 @@ def find_equilibrium(
     raises `Stopped`, which holds the best mixture.
     """
     game = as_game(game)
+    require_guessing(game, "An equilibrium")
     if not 0 <= gap < math.inf:
         raise InputError(f"The gap must be a number of guesses, 0 or more, not {gap}.")
     if game.weights and remark:

@@ -8,12 +8,12 @@ from typing import Any
 
 import click
 
-from treebuild.analysis.adviser import Advice
 from treebuild.analysis.planner import PLAY_SECONDS
 from treebuild.cli.dialogue import (
     Dialogue,
     is_interactive,
     require_free_stdin,
+    say_chances,
     say_secrets,
     secrets_left,
 )
@@ -29,6 +29,7 @@ from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.avoiding import masked
 from treebuild.games.dictionary import wider_list, with_full_dictionary
+from treebuild.games.ending import UNKNOWN, Terms
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.games.slips import fit_phrase, no_fit_sentence, shown_slips, wrong_replies
@@ -50,6 +51,15 @@ _HELP = """\
   full             let the secret be any guess, or any word of the full dictionary
   quit             stop
   /undo            give a command that is also a reply in this game"""
+_KEY_HELP = """\
+  ?                   you cannot tell: go on with the best key that does without this question
+  QUESTION=REPLY      you answered another question than the one asked
+  another             offer the next best question, with what it adds to the cost
+  undo                take back the last reply
+  fix QUESTION=REPLY  change an earlier reply, and keep the later ones
+  list                show the possible answers with their chances
+  quit                stop
+  /undo               give a command that is also a reply in this key"""
 
 
 @click.command()
@@ -79,12 +89,15 @@ def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) 
     player = new_player(source, **settings, remark=remark)
     if secret is None:
         require_free_stdin()
-        Guessing(player).run(replay if replays_later else None)
+        dialogue = Asking if player.game.ending.verdict_of else Guessing
+        dialogue(player).run(replay if replays_later else None)
     elif as_json:
         say_json([turn._asdict() for turn in player.play_out(secret)])
     else:
         for guess, reply in player.play_out(secret):
             say(f"{guess} {reply}")
+        if answer := player.game.ending.answer(player.adviser.secrets):
+            say(f"Answer: {answer}")
 
 
 def _opened(name: str, options: dict[str, Any]) -> tuple[GameSource, Callable[[], None] | None]:
@@ -105,6 +118,8 @@ class Guessing(Dialogue):
     """The program guesses, and the person replies."""
 
     prompt = "reply> "
+    greeting = "Type the reply to each guess, X for a win, or 'help'."
+    help_text = _HELP
     quit_words: tuple[str, ...] = ("quit", "exit", "q")
 
     def __init__(self, player: Player) -> None:
@@ -131,7 +146,7 @@ class Guessing(Dialogue):
     def run(self, before_first_reply: Callable[[], None] | None) -> None:
         try:
             if is_interactive():
-                remark("Type the reply to each guess, X for a win, or 'help'.")
+                remark(self.greeting)
             if before_first_reply:
                 self.show_if_changed()
                 before_first_reply()
@@ -161,7 +176,10 @@ class Guessing(Dialogue):
             for turn in parse_position(self.game, line, remark):
                 self.record(turn)
         elif self.advised is None:
-            raise InputError("No guess is waiting for a reply: type 'undo', or 'help' for more.")
+            raise InputError(
+                f"No {self.game.terms.guess} is waiting for a reply: "
+                "type 'undo', or 'help' for more."
+            )
         else:
             self.record(Turn(self.advised, self.read_reply(line, self.advised)))
 
@@ -173,7 +191,9 @@ class Guessing(Dialogue):
             word = game.spelled(line if game.rules.table else line.split()[0])
             if word in game.listed and word != guess:
                 turn = format_position([Turn(word, "REPLY")])
-                raise InputError(f"{error} If you guessed '{word}', type {turn}.") from None
+                raise InputError(
+                    f"{error} If you {game.terms.made} '{word}', type {turn}."
+                ) from None
             raise
 
     def record(self, turn: Turn) -> None:
@@ -187,17 +207,18 @@ class Guessing(Dialogue):
         passed = [*self.passed, *filter(None, [self.advised])]
         other = self.player.another(passed)
         self.passed, self.advised = passed, other.guess
-        price = f"{'' if other.proven else 'about '}{abs(other.cost):.2f} expected guesses"
+        terms = self.game.terms
+        price = f"{'' if other.proven else 'about '}{abs(other.cost):.2f} {terms.expected}"
         verb = "saves" if round(other.cost, 2) < 0 else "costs"
-        say(f"Guess {len(self.player.history) + 1}: {other.guess}")
-        say(f"  {verb} {price} against '{passed[0]}'; {_to_go(other.worst)}")
+        self.show_guess(other.guess)
+        say(f"  {verb} {price} against '{passed[0]}'; {_to_go(terms, other.worst)}")
 
     def undo(self) -> None:
         say(f"Took back {format_position([self.player.undo()])}.")
         self.changed = True
 
     def fix(self, text: str) -> None:
-        turns = parse_position(self.game, text)
+        turns = parse_position(self.player.whole_game, text)
         if len(turns) != 1:
             raise InputError("Name one guess and its right reply: fix GUESS=REPLY.")
         self.player.correct(*turns[0])
@@ -219,9 +240,16 @@ class Guessing(Dialogue):
             remark(f"{error} Go on with a guess of your own, as GUESS=REPLY, or type 'undo'.")
             return
         self.advised = advice.guess
-        say(f"Guess {len(self.player.history) + 1}: {advice.guess}")
-        outlook = _to_go(advice.worst) if self.player.adviser.opening_left else _outlook(advice)
+        self.show_guess(advice.guess)
+        outlook = _to_go(self.game.terms, advice.worst)
+        if advice.searched and not self.player.adviser.opening_left:
+            outlook += (
+                f" (searched: {'proven best' if advice.proven else 'best found, not proven'})"
+            )
         say(f"  {secrets_left(self.game, self.player.possible)}; {outlook}")
+
+    def show_guess(self, guess: str) -> None:
+        say(f"Guess {len(self.player.history) + 1}: {guess}")
 
     def show_dead_end(self) -> None:
         game, history = self.game, self.player.history
@@ -257,7 +285,7 @@ class Guessing(Dialogue):
         if self.advised:
             forms = reply_forms(self.game.rules, self.advised)
             say(f"Reply to '{self.advised}' with {forms}. Or type:")
-        say(_HELP)
+        say(self.help_text)
 
     def show_win(self) -> None:
         history = self.player.history
@@ -268,16 +296,46 @@ class Guessing(Dialogue):
             say(f"  At '{secret}', '{guess}' scores {right} and not {given}.")
 
 
+class Asking(Guessing):
+    """The program asks a key's questions."""
+
+    greeting = "Type the reply to each question, ? if you cannot tell, or 'help'."
+    help_text = _KEY_HELP
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        del self.commands["full"], self.commands[UNKNOWN]
+
+    def read_reply(self, line: str, guess: str) -> str:
+        return UNKNOWN if line == UNKNOWN else super().read_reply(line, guess)
+
+    def show_guess(self, guess: str) -> None:
+        game = self.game
+        cost = f"  (cost {game.cost_of([guess]):,.12g})" if game.prices else ""
+        replies = game.split(self.player.adviser.secrets, guess)
+        say(f"Question {len(self.player.history) + 1}: {guess}{cost}")
+        say(f"  {' | '.join(sorted(replies, key=game.rules.kind.reply_order))}")
+
+    def show_list(self) -> None:
+        if chances := self.player.answer:
+            say_chances(chances.items())
+        else:
+            super().show_list()
+
+    def show_win(self) -> None:
+        game, history = self.game, self.player.history
+        asked = [question for question, reply in history if reply != UNKNOWN]
+        cost = f", at a cost of {game.cost_of(asked):,.12g}" if game.prices else ""
+        say(f"Answer: {game.ending.answer(self.player.adviser.secrets)}")
+        say(f"  after {game.terms.count(len(asked))}{cost}")
+        if len(self.player.answer) > 1:
+            which = "that could be answered " * (len(asked) < len(history))
+            say(f"  No question {which}tells these apart.")
+
+
 def _for_shell(text: str) -> str:
     return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
-def _to_go(worst: int) -> str:
-    return f"at most {counted(worst, 'guess', 'guesses')} to go"
-
-
-def _outlook(advice: Advice) -> str:
-    most = _to_go(advice.worst)
-    if not advice.searched:
-        return most
-    return f"{most} (searched: {'proven best' if advice.proven else 'best found, not proven'})"
+def _to_go(terms: Terms, worst: int) -> str:
+    return f"at most {terms.count(worst)} to go"

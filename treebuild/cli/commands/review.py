@@ -16,7 +16,7 @@ from treebuild.machine import checked_time
 from treebuild.text import table_line
 from treebuild.tree.sources import GameSource, as_game
 
-_HEADINGS = ("turn", "guess", "reply", "left", "best", "expected", "cost", "luck", "")
+_HEADINGS = ("reply", "left", "best", "expected", "cost", "luck", "")
 _SIDES = "><<><>>><"
 _TWISTED = "* Twisted Jotto forbids it"  # After the first time, the star alone.
 
@@ -44,10 +44,12 @@ def command(
 def say_review(game: Game, turns: Iterable[ReviewedTurn]) -> None:
     """Print each turn as soon as it is worked out."""
     rules = game.rules
-    word = max(5, rules.max_length, *map(len, game.listed))
+    word = max(
+        len(game.terms.guess), 0 if rules.table else rules.max_length, *map(len, game.listed)
+    )
     reply = max(5, *map(len, rules.table.replies)) if rules.table else 5
     widths = (4, word, word if rules.kind.marks_letters else reply, 6, word, 8, 6, 6, 0)
-    say(table_line(_HEADINGS, widths, _SIDES))
+    say(table_line(("turn", game.terms.guess, *_HEADINGS), widths, _SIDES))
     cost, proven, twisted = 0.0, True, _TWISTED
     for number, turn in enumerate(turns, 1):
         row = (
@@ -64,7 +66,7 @@ def say_review(game: Game, turns: Iterable[ReviewedTurn]) -> None:
         say(table_line(row, widths, _SIDES))
         cost, proven = cost + turn.cost, proven and turn.proven
         twisted = twisted if turn.consistent else _TWISTED[0]
-    say(f"In all, these choices cost {_figure(cost, proven)} expected guesses.")
+    say(f"In all, these choices cost {_figure(cost, proven)} {game.terms.expected}.")
     if not proven:
         say("~ marks a figure from the best trees found in the time allowed, not proven.")
 

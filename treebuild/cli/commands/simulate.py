@@ -11,7 +11,7 @@ from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.text import counted
 from treebuild.tree.file import load_tree
-from treebuild.tree.sources import GameSource
+from treebuild.tree.sources import GameSource, as_game
 
 
 @click.command()
@@ -53,13 +53,13 @@ def command(
     if as_json:
         say_json(asdict(result))
     else:
-        say(_summary(result))
+        say(_summary(result, as_game(game).terms.mean))
 
 
-def _summary(result: Simulation) -> str:
+def _summary(result: Simulation, mean: str) -> str:
     low, high = result.ci95
     interval = "exact" if result.exact else f"95% interval {low:.3f} to {high:.3f}"
     return (
-        f"{counted(result.games, 'game')}: mean {result.mean:.3f} ({interval}), "
+        f"{counted(result.games, 'game')}: {mean} {result.mean:.3f} ({interval}), "
         f"standard deviation {result.sd:.3f}, worst {result.worst}"
     )
