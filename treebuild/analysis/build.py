@@ -168,8 +168,8 @@ def _greedy_tree(matrix: Matrix, options: Options, strategy: str, memory: int | 
     figures, cap = measure(game, root), min(options.max_depth or MAX_DEPTH, MAX_DEPTH)
     if figures.worst > cap:
         raise InputError(
-            f"The greedy tree needs {figures.worst} guesses, more than the depth limit of {cap}. "
-            "Leave out --strategy to search for one that fits."
+            f"The greedy tree needs {game.terms.count(figures.worst)}, more than the depth limit "
+            f"of {cap}. Leave out --strategy to search for one that fits."
         )
     return Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst, memory))
 

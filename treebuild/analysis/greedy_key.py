@@ -14,8 +14,7 @@ Numbers = NDArray[np.int64]
 Reals = NDArray[Any]  # floats, which numpy's types lose in a weighted count
 
 _BATCH_CELLS = 1 << 21
-# What is left of a gain of zero by rounding, as a share of the whole.
-_NOISE = 1e-12
+_DIGITS = 12  # Past these, a gain of zero may not look like one.
 
 
 def greedy_key(game: Game, options: Options, measure: str) -> Node:
@@ -44,6 +43,16 @@ class QuestionRater:
 
     def ranked(self, cases: Sequence[str], questions: Sequence[str]) -> list[str]:
         """`questions`, best first. Ties go to one that splits the cases, then to the cheaper."""
+        rates, splits = self.rates(cases, questions)
+        prices = np.array(list(map(self.game.price_of, questions)), np.float64)
+        # With fewer digits, rates that are equal on paper tie.
+        order = np.lexsort((prices, -rates.astype(np.float32), ~splits))
+        return [questions[number] for number in order.tolist()]
+
+    def rates(
+        self, cases: Sequence[str], questions: Sequence[str]
+    ) -> tuple[Reals, NDArray[np.bool_]]:
+        """What each question gains for a unit of its cost, and whether it splits the cases."""
         game, table = self.game, self.table
         rows = np.array([table.row_of[case] for case in cases])
         columns = np.array([table.column_of[question] for question in questions])
@@ -57,11 +66,8 @@ class QuestionRater:
             replies = self._cells[np.ix_(rows, batch)].T.astype(np.int64)
             splits.append((replies != replies[:, :1]).any(axis=1))
             gains.append(self._gains(replies, shares, verdicts))
-        prices = np.array([game.price_of(question) / game.price_scale for question in questions])
-        # Rounded, so that gains that are equal on paper tie.
-        rates = (np.round(np.concatenate(gains) / _NOISE) / prices).astype(np.float32)
-        order = np.lexsort((prices, -rates, ~np.concatenate(splits)))
-        return [questions[number] for number in order.tolist()]
+        costs = np.array([game.cost_of([question]) for question in questions], np.float64)
+        return np.concatenate(gains).round(_DIGITS).clip(0) / costs, np.concatenate(splits)
 
     def _gains(self, replies: Numbers, shares: Reals, verdicts: Numbers) -> Reals:
         owners, parts = _parts(replies, shares)

@@ -35,9 +35,12 @@ class RankedGuess:
     `eliminated` is the expected share ruled out and `largest` the share of the largest part, all
     by weight. `place` counts from 1, and is None where it is not known.
 
-    The last four are set by a ranking by `optimal`, and describe the best tree found from this
+    A ranking by `optimal` sets the four from `total` on, for the best tree found from this
     position that starts with `guess`. `optimal` says that its total, and its place if it has one,
-    are proven. `cost` is what a key's question costs, and a measure ranks by gain for each unit.
+    are proven.
+
+    In a key, `cost` is that of the question, and a measure ranks by `gain`: what the question does
+    to tell the answers apart, for each unit of its cost.
     """
 
     guess: str
@@ -51,6 +54,7 @@ class RankedGuess:
     total_bound: int | float | None = None
     optimal: bool | None = None
     cost: int | float | None = None
+    gain: float | None = None
 
 
 def rank_guesses(
@@ -92,10 +96,12 @@ def rank_guesses(
         return _by_least_total(reduce(Adviser.after, history, start), top, guess)
     game = weighed(game, secrets)
     ranked = _by_measure(game, history, secrets, by, guess)
-    if guess is None:
-        return list(_described(game, secrets, ranked[:top]))
-    [entry] = _described(game, secrets, [guess])
-    return [replace(entry, place=ranked.index(guess) + 1)]
+    shown = ranked[:top] if guess is None else [guess]
+    entries = list(_described(game, secrets, shown))
+    if game.ending.verdict_of:
+        rates, _ = QuestionRater(game, by).rates(secrets, shown)
+        entries = [replace(e, gain=rate) for e, rate in zip(entries, rates.tolist(), strict=True)]
+    return entries if guess is None else [replace(entries[0], place=ranked.index(guess) + 1)]
 
 
 def _by_measure(

@@ -68,6 +68,7 @@ def _as_data(entry: "RankedGuess") -> dict[str, Any]:
 def _say_table(ranking: "list[RankedGuess]", every_part: bool) -> None:
     searched = ["total", "mean", "proven"] if ranking[0].total is not None else []
     named = ["guess"] if ranking[0].cost is None else ["question", "cost"]
+    named += [] if ranking[0].gain is None else ["gain/cost"]
     headings = ["", *named, *searched, "entropy", "eliminated", "largest", "parts", "by reply"]
     rows = [headings, *(_row(entry, every_part) for entry in ranking)]
     say("\n".join(table_lines(rows, "><" + ">" * (len(headings) - 3) + "<")))
@@ -77,6 +78,8 @@ def _row(entry: "RankedGuess", every_part: bool) -> list[str]:
     row = [str(entry.place or ""), entry.guess]
     if entry.cost is not None:
         row.append(f"{entry.cost:.12g}")
+    if entry.gain is not None:
+        row.append(f"{entry.gain:#.3g}")
     if entry.total is not None:
         row += [str(entry.total), f"{entry.mean:.4f}", _proof(entry)]
     figures = [f"{entry.entropy:.3f}", f"{entry.eliminated:.1%}", f"{entry.largest:.1%}"]
