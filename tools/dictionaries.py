@@ -6,7 +6,7 @@ import re
 import shutil
 from pathlib import Path
 
-LEVELS = {"easy": 50, "full": 80}
+LEVELS = {"common": 10, "easy": 50, "full": 80}
 DESTINATION = Path(__file__).resolve().parent.parent / "treebuild" / "inputs" / "dictionaries"
 
 

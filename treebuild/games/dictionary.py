@@ -50,11 +50,12 @@ def is_english(game: Game) -> bool:
 
 
 def _is_bundled(game: Game) -> bool:
-    """Whether the lists are those of the bundled dictionaries, give or take some exclusions."""
-    easy = _dictionary("easy", game)
-    if len(game.listed.intersection(easy)) < _BUNDLED_SHARE * len(easy):
+    """Whether the lists are those of the bundled dictionaries, give or take some words."""
+    least = _dictionary("common", game)
+    if len(game.listed.intersection(least)) < _BUNDLED_SHARE * len(least):
         return False
-    return game.listed.issubset(_entries("full", game))
+    known = game.listed.intersection(_entries("full", game))
+    return len(known) >= _BUNDLED_SHARE * len(game.listed)
 
 
 def _dictionary(name: str, game: Game) -> list[str]:
