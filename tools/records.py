@@ -11,7 +11,8 @@ from pathlib import Path
 
 import click
 
-from tools.mending import mended
+from tools.daily import daily_list, doubtful_list
+from tools.mending import mended, with_fewer_misses
 from tools.primes import primel_list
 from tools.record_pages import update_pages
 from treebuild import Game, Tree, load_tree, save_tree, verify_tree
@@ -37,17 +38,22 @@ RECORDS = {
     "bulls-and-cows": "bulls-and-cows",
     "super-mastermind": "mastermind --pegs 5 --colors 8",
     "primel": "wordle --words PRIMES --alphabet 0123456789",
+    "wordle-daily": "wordle --words DAILY --weighted --avoid DOUBTFUL",
 }
+_LISTS = {"PRIMES": primel_list, "DAILY": daily_list, "DOUBTFUL": doubtful_list}
+# The guesses after which a tree's game is lost.
+_LIMITS = {"wordle-daily": 6}
 
 
 @contextmanager
 def _arguments(name: str) -> Iterator[tuple[list[str], Path]]:
     """What `build` takes for this tree, and a scratch folder that holds any list which it needs."""
     with tempfile.TemporaryDirectory() as folder:
-        arguments, primes = RECORDS[name].split(), Path(folder, "primes.txt")
-        if "PRIMES" in arguments:
-            primes.write_text(primel_list(), encoding="utf-8")
-            arguments[arguments.index("PRIMES")] = str(primes)
+        arguments = RECORDS[name].split()
+        for label in _LISTS.keys() & arguments:
+            path = Path(folder, f"{label.lower()}.txt")
+            path.write_text(_LISTS[label](), encoding="utf-8")
+            arguments[arguments.index(label)] = str(path)
         yield arguments, Path(folder)
 
 
@@ -192,7 +198,10 @@ def main(
         options += ["--threads", str(threads)] if threads else []
         options += ["--from", str(path)] if path.exists() and not afresh else []
         options += ["--checkpoint", str(checkpoints / f"{name}.checkpoint")] if checkpoints else []
-        keep_best(name, search(name, options))
+        found = search(name, options)
+        keep_best(
+            name, with_fewer_misses(found, _LIMITS[name], threads) if name in _LIMITS else found
+        )
         publish()
     if not seconds:
         publish()

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from played_games import TWO_LETTER_WORDS
+from played_games import TWO_LETTER_WORDS, first_secret_tree
 
-from tools import record_pages, records, time_plot
-from tools.mending import mended
+from tools import daily, record_pages, records, time_plot
+from tools.mending import mended, with_fewer_misses
 from treebuild import build_tree, load_game, load_tree, save_tree, shipped_trees
 from treebuild.games.avoiding import offensive_words
 from treebuild.tree.file import open_tree, shipped_mixtures
+from treebuild.tree.model import games_played
 
 
 def test_every_shipped_tree_has_its_command():
@@ -49,6 +50,35 @@ def test_the_shipped_primel_is_the_game_of_the_generated_primes():
     game = records.game_of("primel")
     assert (len(game.secrets), min(game.secrets), max(game.secrets)) == (8363, "10007", "99991")
     assert open_tree("primel")[0].game == game
+
+
+@pytest.mark.skipif(not daily.SCOWL.is_dir(), reason="SCOWL is not installed")
+@pytest.mark.slow
+def test_the_shipped_daily_wordle_is_the_game_that_scowl_gives():
+    game = records.game_of("wordle-daily")
+    assert open_tree("wordle-daily")[0].game == game
+    assert {"donut", "fibre", "melee"} <= set(game.secrets)
+    assert game.weight_of["house"] > game.weight_of["asked"] > game.weight_of["books"]
+
+
+def test_the_daily_wordle_does_well_on_the_real_lists(shared):
+    secrets, guesses = (
+        set((shared / "words" / f"wordle-{name}.txt").read_text(encoding="utf-8").split())
+        for name in ("secrets-2315", "guesses-12972")
+    )
+    tree = load_tree("wordle-daily")
+    games = [path for secret, path in games_played(tree.game, tree.root) if secret in secrets]
+    assert len(games) >= 2305 and sum(map(len, games)) / len(games) <= 3.55
+    assert sum(len(path) > 6 for path in games) <= 4
+    accepted = secrets | guesses
+    assert sum(not accepted.issuperset(path) for path in games) <= 10
+
+
+def test_a_cheap_cap_removes_misses():
+    game = load_game("mastermind", pegs=3, colors=4)
+    tree = first_secret_tree(game)
+    shorter = with_fewer_misses(tree, 5, 1)
+    assert tree.worst > 5 >= shorter.worst and shorter.root.guess == tree.root.guess
 
 
 def test_a_timed_search_is_plotted(tmp_path):
