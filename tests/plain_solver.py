@@ -89,7 +89,8 @@ def _least_worst(game, options):
 def random_case(seed):
     """A game of any kind, and options."""
     chance = random.Random(seed)
-    game, outsiders = chance.choice([_word_game] * 5 + [_table_game, _code_game])(chance)
+    make = chance.choice([_word_game] * 5 + [_table_game, _code_game])
+    game, outsiders = (_attribute_game if seed % 10 == 9 else make)(chance)
     if chance.random() < 0.2:
         # Every set of legal guesses is a position of its own to the plain solver.
         extra = game.extra_guesses[:: 1 if len(game.secrets) < 6 else len(game.guesses) // 12 + 1]
@@ -163,6 +164,26 @@ def _table_game(chance):
         secrets, lambda *_: chance.choice(replies), guesses=questions, guess_rule=rule
     )
     return game, set(questions[:2])
+
+
+def random_attributes(chance):
+    """Records with numbers, single values and sets. Few values make equal rows common."""
+    kinds = [
+        lambda: chance.randint(-2, 3),
+        lambda: [chance.choice(["north", "south", "east"])],
+        lambda: chance.sample(["red", "blue", "gold", "pink"], chance.randint(1, 3)),
+    ]
+    columns = {f"trait {n}": chance.choice(kinds) for n in range(chance.randint(1, 3))}
+    return [
+        {"name": f"Secret {number}"} | {column: draw() for column, draw in columns.items()}
+        for number in range(chance.randint(2, 14))
+    ]
+
+
+def _attribute_game(chance):
+    rule = chance.choice(["any", "any", "consistent"])
+    game = load_game("attributes", table=random_attributes(chance), guess_rule=rule, remark=None)
+    return game, set()
 
 
 def _code_game(chance):

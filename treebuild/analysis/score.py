@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from treebuild.errors import InputError
-from treebuild.games.catalog import GAMES, TABLE, rules_of
+from treebuild.games.catalog import GAMES, TABLE_GAMES, rules_of
 from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
 from treebuild.games.spelling import checked_guess, checked_secret, checked_word
@@ -21,10 +21,10 @@ def score(
     """
     if isinstance(name, str) and name in GAMES:
         rules = _rules_for(name, [str(guess), str(secret)], options, remark)
-    elif name in (TABLE, "key"):
+    elif name in TABLE_GAMES:
         from treebuild.games.load import load_game  # late, for the other games' start-up
 
-        return score(load_game(str(name), **options), guess, secret)
+        return score(load_game(str(name), **options, remark=remark), guess, secret)
     else:
         game = as_game(name)
         rules = game.rules

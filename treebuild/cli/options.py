@@ -10,10 +10,11 @@ import click
 from treebuild.cli.output import remark
 from treebuild.errors import InputError
 from treebuild.games.avoiding import AVOID_LISTS
-from treebuild.games.catalog import GAMES, TABLE
+from treebuild.games.catalog import GAMES, TABLE_GAMES
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.languages import LANGUAGES
 from treebuild.games.rules import GuessRule
+from treebuild.inputs.sources import BUNDLED
 from treebuild.text import quoted
 from treebuild.tree.model import Objective, Tree
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
-_LIST = "easy|full|FILE"
+_LIST = "common|easy|full|FILE"
 RULE_OPTIONS: dict[str, dict[str, Any]] = {
     "length": {"metavar": "N|A-B", "help": "Word length; a range only in Jotto."},
     "pegs": {"type": int, "metavar": "N", "help": "Length of a code."},
@@ -88,7 +89,7 @@ _TREE_OPTIONS: dict[str, dict[str, Any]] = {
 }
 # Flags such as --header/--no-header, for which False is a choice and None the default.
 _NEGATABLE = {name for name, settings in GAME_OPTIONS.items() if settings.get("default", 0) is None}
-GAME_NAMES = (*GAMES, TABLE, "key")
+GAME_NAMES = (*GAMES, *TABLE_GAMES)
 _LISTS = "treebuild.lists"
 _READING = "treebuild.reading"
 
@@ -195,4 +196,4 @@ def reading_options() -> dict[str, Any]:
 def list_files(*others: str | None) -> list[str]:
     """The files among the current command's tree, lists and `others`. Standard input is `-`."""
     sources: list[Any] = [*click.get_current_context().meta.get(_LISTS, ()), *others]
-    return [source for source in sources if source not in (None, "easy", "full", *AVOID_LISTS)]
+    return [source for source in sources if source not in (None, *BUNDLED, *AVOID_LISTS)]

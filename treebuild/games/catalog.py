@@ -13,6 +13,7 @@ from treebuild.games.table import Tabled
 from treebuild.text import quoted
 
 TABLE = "table"
+TABLE_GAMES = (TABLE, "key", "attributes")
 GAMES = {name: rules for family in FAMILIES.values() for name, rules in family.games.items()}
 
 Length = int | str | tuple[int, int]
@@ -38,7 +39,7 @@ def rules_of(
 ) -> Rules:
     """The rules of a named game under its options, which must make sense for it."""
     if name not in GAMES:
-        names = ", ".join([*GAMES, TABLE])
+        names = ", ".join([*GAMES, *TABLE_GAMES])
         raise InputError(f"There is no game {quoted(str(name))}. The games are {names}.")
     usual = GAMES[name]
     if usual.colors and length is not None:
@@ -87,6 +88,7 @@ def checked_rules(rules: Rules) -> Rules:
     if rules.colors not in _SYMBOLS and rules.colors != rules.letters.alphabet:
         raise InputError(f"{quoted(rules.colors)} are not the colours of a code game.")
     _check_lengths(rules)
+    rules.kind.check()
     return rules
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from treebuild.errors import InputError
 from treebuild.files import STDIN
 from treebuild.games.avoiding import OFFENSIVE
-from treebuild.games.catalog import TABLE, Length, rules_of
+from treebuild.games.catalog import TABLE, TABLE_GAMES, Length, rules_of
 from treebuild.games.game import Game
 from treebuild.games.languages import Same, Tiles
 from treebuild.games.reader import Reader
@@ -18,8 +18,6 @@ from treebuild.text import Remark, log_remark, quoted
 
 Column = int | str
 Columns = Column | Iterable[Column]
-
-TABLE_GAMES = (TABLE, "key", "attributes")
 
 _LETTERS = "language tiles fold_accents same"
 _RULES = f"length pegs colors no_repeats scoring anagram_wins guess_rule alphabet {_LETTERS}"
@@ -84,7 +82,7 @@ def load_game(
 ) -> Game:
     """The game `name`. Each keyword is the command-line option of the same name.
 
-    A list is "easy", "full", a path, "-" for standard input, an iterable of words, a mapping of
+    A list is "common", "easy", "full", a path, "-" for stdin, an iterable of words, a mapping of
     word to weight, or a DataFrame; `avoid` may also be "none", "profanity" or "offensive", which
     is its default with a bundled dictionary. A `table` is a path, a DataFrame, a list of
     records or "example". `remark` is told what was read and left out of each list or table.
@@ -132,7 +130,7 @@ def read_guesses(
 def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
     # These imports are late, for the other games' start-up.
     from treebuild.games.key import key_game, undecided_line
-    from treebuild.games.own import table_game
+    from treebuild.games.own import attribute_game, table_game
     from treebuild.inputs.grid import TableReading
     from treebuild.inputs.tables import read_table
 
@@ -144,7 +142,9 @@ def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
     if "weights" in given:
         table = replace(table, weights=reader.weights(given["weights"], table.secrets))
     try:
-        if name != "key":
+        if name == "attributes":
+            return attribute_game(table, given.get("guess_rule", "any"))
+        if name == TABLE:
             return table_game(table, given.get("guess_rule", "any"))
         game = key_game(
             name,

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from treebuild.errors import InputError
+from treebuild.games.attributes import ATTRIBUTES, attribute_table
 from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
@@ -114,11 +115,18 @@ def table_game(read: SecretTable, guess_rule: str) -> Game:
     return _game(TABLE, table, secrets, weight_of, guess_rule)
 
 
+def attribute_game(read: SecretTable, guess_rule: str) -> Game:
+    """The game in which a guess is one of a table's secrets, and gets a mark for each column."""
+    weight_of = dict(zip(read.secrets, read.weights, strict=False))
+    return _game(ATTRIBUTES, attribute_table(read), read.secrets, weight_of, guess_rule)
+
+
 def _game(
     name: str, table: Table, secrets: Sequence[str], weight_of: Mapping[str, Number], rule: Any
 ) -> Game:
     longest = max(map(len, table.secrets + table.guesses))
-    rules = checked_rules(Rules(TABLE, 1, longest, guess_rule=rule, table=table))
+    family = ATTRIBUTES if table.attributes else TABLE
+    rules = checked_rules(Rules(family, 1, longest, guess_rule=rule, table=table))
     secrets, extra = sorted(secrets), sorted(set(table.guesses).difference(secrets))
     weights, scale = scaled([weight_of[secret] for secret in secrets] if weight_of else [])
     return Game(name, rules, tuple(secrets), tuple(extra), weights, scale)

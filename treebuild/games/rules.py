@@ -182,6 +182,9 @@ class Family(ABC):
     def meaning(self) -> str:
         """A sentence that tells a new player what a reply is."""
 
+    def check(self) -> None:  # noqa: B027
+        """Raise InputError if the rules, which may come from a stranger, do not suit the family."""
+
     def kernel(self) -> tuple[str, tuple[int, ...]] | None:
         """The entry of `matrix/kernels` that fills the matrix, and its further arguments."""
         return None

@@ -27,6 +27,7 @@ from treebuild.cli.options import (
 )
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
+from treebuild.games.attributes import MARKS, Attributes
 from treebuild.games.avoiding import masked
 from treebuild.games.dictionary import wider_list, with_full_dictionary
 from treebuild.games.ending import UNKNOWN, Terms
@@ -89,8 +90,7 @@ def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) 
     player = new_player(source, **settings, remark=remark)
     if secret is None:
         require_free_stdin()
-        dialogue = Asking if player.game.ending.verdict_of else Guessing
-        dialogue(player).run(replay if replays_later else None)
+        _dialogue(player).run(replay if replays_later else None)
     elif as_json:
         say_json([turn._asdict() for turn in player.play_out(secret)])
     else:
@@ -98,6 +98,12 @@ def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) 
             say(f"{guess} {reply}")
         if answer := player.game.ending.answer(player.adviser.secrets):
             say(f"Answer: {answer}")
+
+
+def _dialogue(player: Player) -> "Guessing":
+    if isinstance(kind := player.game.rules.kind, Attributes):
+        return Comparing(player, kind)
+    return Asking(player) if player.game.ending.verdict_of else Guessing(player)
 
 
 def _opened(name: str, options: dict[str, Any]) -> tuple[GameSource, Callable[[], None] | None]:
@@ -294,6 +300,56 @@ class Guessing(Dialogue):
         for turn, right in wrong_replies(self.game.rules, history, secret):
             guess, given = history[turn]
             say(f"  At '{secret}', '{guess}' scores {right} and not {given}.")
+
+
+class Comparing(Guessing):
+    """An attribute game, whose reply is asked for column by column."""
+
+    greeting = "Type a mark for each column, or all on one line; X for a win; or 'help'."
+
+    def __init__(self, player: Player, kind: Attributes) -> None:
+        super().__init__(player)
+        self.kind, self.marks = kind, ""
+        del self.commands["full"]
+
+    def show_position(self) -> None:
+        self.marks = ""
+        super().show_position()
+        self.ask_column()
+
+    def offer_another(self) -> None:
+        super().offer_another()
+        self.marks = ""
+        self.ask_column()
+
+    def ask_column(self) -> None:
+        if self.advised:
+            column = len(self.marks)
+            choices = ", ".join(f"{mark} {MARKS[mark]}" for mark in self.kind.marks_of(column))
+            cell = self.kind.cells_of(self.advised)[column]
+            say(f"  {self.kind.columns[column]} ({cell})? {choices}")
+
+    def obey(self, line: str) -> None:
+        marks = self.marks + (typed := self.kind.typed_marks(line))
+        if not (self.advised and typed and len(marks) <= len(self.kind.columns)):
+            super().obey(line)
+            return
+        for column, mark in enumerate(marks):
+            if mark not in self.kind.marks_of(column):
+                allowed = " or ".join(self.kind.marks_of(column))
+                raise InputError(f"{self.kind.columns[column]} takes {allowed}, and not {mark}.")
+        if len(marks) == len(self.kind.columns):
+            super().obey(marks)
+        else:
+            self.marks = marks
+            self.ask_column()
+
+    def undo(self) -> None:
+        if self.marks:
+            self.marks = self.marks[:-1]
+            self.ask_column()
+        else:
+            super().undo()
 
 
 class Asking(Guessing):
