@@ -5,7 +5,7 @@ import random
 import pytest
 
 from treebuild import InputError, load_game, score
-from treebuild.games.spelling import checked_guess
+from treebuild.games.typed import checked_guess
 
 
 @pytest.mark.parametrize(

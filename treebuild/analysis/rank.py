@@ -17,8 +17,7 @@ from treebuild.games.game import Game
 from treebuild.games.key import without_unanswered
 from treebuild.games.rules import History
 from treebuild.games.slips import possible_secrets
-from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import is_won, parse_position, require_unfinished
+from treebuild.games.typed import checked_guess, is_won, parse_position, require_unfinished
 from treebuild.machine import DEFAULT_SECONDS
 from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import highest_cell, score_matrix

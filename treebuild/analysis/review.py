@@ -13,8 +13,13 @@ from treebuild.games.game import Game
 from treebuild.games.key import without_unanswered
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.slips import possible_secrets, wrong_replies
-from treebuild.games.spelling import checked_guess, checked_secret
-from treebuild.games.typed import is_won, parse_guesses, parse_position
+from treebuild.games.typed import (
+    checked_guess,
+    checked_secret,
+    is_won,
+    parse_guesses,
+    parse_position,
+)
 from treebuild.solve.task import Strategy
 from treebuild.text import Remark
 from treebuild.tree.sources import GameSource, game_and_tree

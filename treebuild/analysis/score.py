@@ -7,7 +7,7 @@ from treebuild.errors import InputError
 from treebuild.games.catalog import GAMES, TABLE_GAMES, rules_of
 from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
-from treebuild.games.spelling import checked_guess, checked_secret, checked_word
+from treebuild.games.typed import checked_guess, checked_secret, checked_word
 from treebuild.text import Remark, quoted
 from treebuild.tree.sources import GameSource, as_game
 

@@ -11,8 +11,7 @@ from statistics import NormalDist
 from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_secret
-from treebuild.games.typed import parse_guesses
+from treebuild.games.typed import checked_secret, parse_guesses
 from treebuild.text import Remark
 from treebuild.tree.file import TreeSource, as_tree, drawn_tree, shipped_trees
 from treebuild.tree.model import Node, Options, Tree, games_played

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
-from treebuild.games.spelling import pool_text
+from treebuild.games.rules import Rules, lengths_text
 from treebuild.games.typed import format_guesses
 from treebuild.text import counted, gap_share
 from treebuild.tree.model import Options, Tree
@@ -48,7 +48,7 @@ def game_line(game: Game) -> str:
     rules, avoided = game.rules, game.avoided & game.listed
     secrets = counted(len(game.secrets), "weighted secret" if game.weights else "secret")
     phrases = {
-        f"{secrets} {pool_text(rules)}": True,
+        f"{secrets} {_pool_text(rules)}": True,
         **dict.fromkeys(rules.letters.phrases(), True),
         counted(len(game.extra_guesses), "extra guess", "extra guesses"): bool(game.extra_guesses),
         "no repeats": rules.no_repeats,
@@ -81,3 +81,12 @@ def _option_phrases(options: Options, terms: Terms) -> list[str]:
         f"first {terms.guess} from a list of {len(options.first_from):,}": bool(options.first_from),
     }
     return [phrase for phrase, applies in phrases.items() if applies]
+
+
+def _pool_text(rules: Rules) -> str:
+    """What follows `12 secrets` in a summary."""
+    if rules.table:
+        return "from a table"
+    if rules.colors:
+        return f"of {counted(rules.max_length, 'peg')} and {counted(len(rules.colors), 'colour')}"
+    return f"of {lengths_text(rules)} {'symbols' if rules.letters.alphabet else 'letters'}"

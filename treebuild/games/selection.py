@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection
 
-from treebuild.games.rules import Rules
-from treebuild.games.spelling import lengths_text, spellings
+from treebuild.games.rules import Rules, lengths_text
 from treebuild.inputs.entries import Entries
+from treebuild.inputs.words import normalize
 from treebuild.text import counted, quoted
 
 
@@ -13,7 +13,7 @@ class Selection:
 
     def __init__(self, entries: Entries, rules: Rules, *, skip_capitalized: bool = False) -> None:
         self.entries, self.rules = entries, rules
-        self.spellings = spellings(rules, entries.words)
+        self.spellings = _spellings(rules, entries.words)
         self.scored = list(map(rules.letters.of, self.spellings))
         self.kept = list(range(len(entries.words)))
         self.left_out: dict[str, list[int]] = {}
@@ -74,6 +74,15 @@ class Selection:
             still = set(kept)
             self.left_out[reason] = [index for index in self.kept if index not in still]
             self.kept = kept
+
+
+def _spellings(rules: Rules, words: list[str]) -> list[str]:
+    """A list's entries as the game spells them."""
+    if rules.table:
+        return list(map(rules.kind.spelled, words))
+    # No game takes a longer word, and normalizing a long run of accents takes quadratic time.
+    spelled: Callable[[str], str] = normalize if rules.letters.plain else rules.letters.spelled
+    return [spelled(word) if len(word) < 200 else word for word in words]
 
 
 def _examples(texts: list[str]) -> str:

@@ -47,8 +47,7 @@ def cell_size(rules: Rules) -> int:
 
 def winning_form(rules: Rules, word: str) -> str:
     """A guess wins against exactly the secrets that share this form with it."""
-    scored = rules.letters.of(word)
-    return "".join(sorted(scored)) if rules.anagram_wins else scored
+    return rules.anagram_form(word) if rules.anagram_wins else rules.letters.of(word)
 
 
 def scoring_form(rules: Rules) -> Callable[[str], str]:

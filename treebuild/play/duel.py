@@ -11,7 +11,7 @@ from treebuild.analysis.planner import REVIEW_SECONDS, Planner, strategy_for
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.games.spelling import require_guessing
+from treebuild.games.typed import require_guessing
 from treebuild.play.host import Host, new_host, pick_secret
 from treebuild.play.player import Player, new_player
 from treebuild.solve.task import Strategy, Task

@@ -11,8 +11,7 @@ from treebuild.games.avoiding import offensive_words
 from treebuild.games.dictionary import is_english
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.games.spelling import checked_guess, require_guessing
-from treebuild.games.typed import require_unfinished
+from treebuild.games.typed import checked_guess, require_guessing, require_unfinished
 from treebuild.play.player import Side
 from treebuild.text import Remark, counted
 from treebuild.tree.file import TreeSource, as_tree

@@ -13,9 +13,10 @@ from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
 from treebuild.games.rules import History, Turn
 from treebuild.games.slips import no_fit_sentence, shown_slips
-from treebuild.games.spelling import checked_guess, checked_secret
 from treebuild.games.typed import (
     Words,
+    checked_guess,
+    checked_secret,
     format_position,
     parse_guesses,
     parse_position,

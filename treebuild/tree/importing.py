@@ -4,8 +4,7 @@ from treebuild.errors import InputError, TreebuildError, VerificationError
 from treebuild.files import FilePath, input_name
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
-from treebuild.games.spelling import checked_word
-from treebuild.games.typed import format_position
+from treebuild.games.typed import checked_word, format_position
 from treebuild.inputs.sources import read_document
 from treebuild.text import counted, printable, quoted
 from treebuild.tree.importing_key import parse_key

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import parse_reply
+from treebuild.games.typed import checked_guess, parse_reply
 
 
 class Written(NamedTuple):

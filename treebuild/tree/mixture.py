@@ -11,7 +11,7 @@ from treebuild.errors import InputError, VerificationError
 from treebuild.games.game import Game
 from treebuild.games.renaming import Renaming
 from treebuild.games.rules import WIN
-from treebuild.games.spelling import checked_guess
+from treebuild.games.typed import checked_guess
 from treebuild.text import counted, quoted
 from treebuild.tree.model import MAX_DEPTH, Node, Options, Tree, measure
 from treebuild.tree.replay import Split, replayed

@@ -7,8 +7,7 @@ from typing import Any
 from treebuild.games.avoiding import offensive_words
 from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
-from treebuild.games.rules import Rules
-from treebuild.games.spelling import lengths_text
+from treebuild.games.rules import Rules, lengths_text
 from treebuild.games.typed import format_guesses
 from treebuild.text import counted, gap_share
 from treebuild.tree.model import Options, Tree

@@ -12,7 +12,7 @@ from treebuild.analysis.equilibrium.payoffs import Hider, LinearProgram, Reals
 from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
 from treebuild.games.renaming import renaming_for
-from treebuild.games.spelling import require_guessing
+from treebuild.games.typed import require_guessing
 from treebuild.machine import checked_time
 from treebuild.matrix.matrix import Matrix
 from treebuild.solve.budget import Budget, Clock

@@ -24,8 +24,7 @@ from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.rules import WIN, Turn
 from treebuild.games.slips import wrong_replies
-from treebuild.games.spelling import checked_guess
-from treebuild.games.typed import format_position, reply_forms
+from treebuild.games.typed import checked_guess, format_position, reply_forms
 from treebuild.play.duel import Duel, Level, new_duel
 from treebuild.play.player import Player
 from treebuild.text import counted, quoted, table_lines
