@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from treebuild import InputError, load_game, score
-from treebuild.games.typed import checked_guess
+from treebuild import InputError, load_game, parse_position, score
 
 
 @pytest.mark.parametrize(
@@ -104,11 +103,15 @@ def test_senseless_options_are_refused(name, options, message):
 
 def test_a_supplied_guess_may_be_unlisted_but_must_be_playable():
     game, remarks = load_game("jotto"), []
-    assert checked_guess(game, " Pearl ", remarks.append) == "pearl" and not remarks
-    assert checked_guess(game, "passe", remarks.append) == "passe" and len(remarks) == 1
+
+    def guessed(text):
+        return parse_position(game, [(text, "0")], remarks.append)[0].guess
+
+    assert guessed(" Pearl ") == "pearl" and not remarks
+    assert guessed("passe") == "passe" and len(remarks) == 1
     for text, message in [("pear", "4 letters"), ("pe4rl", "not a word"), ("", "not a word")]:
         with pytest.raises(InputError, match=message):
-            checked_guess(game, text)
+            guessed(text)
     with pytest.raises(InputError, match="colour other than 1 to 6"):
         score("mastermind", "1127", "1234")
     with pytest.raises(InputError, match="repeats a colour"):

@@ -1,50 +1,58 @@
 import pytest
 
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
-from treebuild.games.rules import Rules
-from treebuild.games.typed import format_position, parse_position, parse_reply
+from treebuild import InputError, load_game, parse_position
 
-JOTTO = Rules("jotto", 5, 5)
-WORDLE = Rules("wordle", 5, 5)
-PEGS = Rules("pegs", 4, 4, colors="123456")
+JOTTO = {"name": "jotto", "words": ["sport"]}
+X_JOTTO = {"name": "x-jotto", "words": ["sport"]}
+WORDLE = {"name": "wordle", "words": ["salet"]}
+SHORT_WORDLE = {"name": "wordle", "words": ["abc"]}
+PEGS = {"name": "mastermind"}
+
+
+def parse_reply(options, text, guess):
+    return parse_position(load_game(**options), [(guess, text)])[0].reply
 
 
 @pytest.mark.parametrize(
-    ("rules", "guess", "reply", "forms"),
+    ("options", "guess", "reply", "forms"),
     [
         (JOTTO, "sport", "3", ["3", " 03\r\n", "\N{FULLWIDTH DIGIT THREE}"]),
         (JOTTO, "sport", "5", ["5"]),
         (JOTTO, "sport", "X", ["X", "x", "win", "WIN"]),
-        (Rules("jotto", 5, 5, anagram_wins=True), "sport", "X", ["5"]),
-        (Rules("jotto", 3, 8, anagram_wins=True), "sport", "5", ["5"]),
-        (Rules("jotto", 5, 5, "guess-letters", anagram_wins=True), "geese", "5", ["5"]),
-        (Rules("jotto", 3, 8, "secret-letters"), "sea", "8", ["8"]),
+        (JOTTO | {"anagram_wins": True}, "sport", "X", ["5"]),
+        (X_JOTTO | {"anagram_wins": True}, "sport", "5", ["5"]),
+        (JOTTO | {"scoring": "guess-letters", "anagram_wins": True}, "geese", "5", ["5"]),
+        (X_JOTTO | {"scoring": "secret-letters"}, "sea", "8", ["8"]),
         (WORDLE, "salet", "BYGBB", ["BYGBB", "bygbb", "01200", "b y g b b", ".yg.."]),
         (WORDLE, "salet", "BYGBB", ["⬛🟨🟩⬛⬛", "⬜\ufe0f🟨🟩⬜\ufe0f⬜\ufe0f", "⬛🟦🟧⬛⬛"]),
-        (WORDLE, "abc", "GYB", [":large_green_square::large_yellow_square: :white_large_square:"]),
-        (WORDLE, "abc", "GYB", [":orange_square::large_blue_square::black_large_square:"]),
+        (
+            SHORT_WORDLE,
+            "abc",
+            "GYB",
+            [":large_green_square::large_yellow_square: :white_large_square:"],
+        ),
+        (SHORT_WORDLE, "abc", "GYB", [":orange_square::large_blue_square::black_large_square:"]),
         (WORDLE, "salet", "X", ["GGGGG", "22222", "🟩🟩🟩🟩🟩", "x"]),
         (PEGS, "1122", "1,2", ["1,2", "1, 2", "1 2", "1\t2", "1A2B", "1a 2b", "1B2W", "1b2c"]),
         (PEGS, "1122", "X", ["4,0", "4A0B", "win"]),
     ],
 )
-def test_replies_are_taken_as_people_type_them(rules, guess, reply, forms):
-    assert [parse_reply(rules, form, guess) for form in forms] == [reply] * len(forms)
+def test_replies_are_taken_as_people_type_them(options, guess, reply, forms):
+    assert [parse_reply(options, form, guess) for form in forms] == [reply] * len(forms)
 
 
 @pytest.mark.parametrize(
-    ("rules", "guess", "forms"),
+    ("options", "guess", "forms"),
     [
         (JOTTO, "sport", ["", "6", "-1", "2.5", "three", "2 3", "9" * 5000, "\x1b[2J"]),
         (WORDLE, "salet", ["BYGB", "BYGBBB", "BYGBQ", "3", "01203"]),
         (PEGS, "1122", ["1", "3,2", "5,0", "1,2,0", "1B2A", "a,b"]),
     ],
 )
-def test_a_malformed_reply_is_refused_in_one_short_line(rules, guess, forms):
+def test_a_malformed_reply_is_refused_in_one_short_line(options, guess, forms):
     for form in forms:
         with pytest.raises(InputError, match=f"is not a reply to '{guess}'") as refusal:
-            parse_reply(rules, form, guess)
+            parse_reply(options, form, guess)
         assert str(refusal.value).isprintable()
         assert len(str(refusal.value)) < 200
 
@@ -54,7 +62,7 @@ def test_a_malformed_reply_is_refused_in_one_short_line(rules, guess, forms):
     ["1122=1,1 1344=0,1", " 1122 = 1 1, 1344=0A1B ", "1122=1,1,1344=0,1", "1122=1,1;1344=0 1"],
 )
 def test_a_position_may_have_spaces_and_commas_in_its_replies(text):
-    assert format_position(parse_position(load_game("mastermind"), text)) == "1122=1,1 1344=0,1"
+    assert parse_position(load_game("mastermind"), text) == [("1122", "1,1"), ("1344", "0,1")]
 
 
 def test_a_guess_that_the_lists_lack_gets_a_remark():

@@ -107,7 +107,7 @@ class Rules(Cached):
         """The reply to `guess`. Outside Jotto the two words must be equally long."""
         if not self.letters.plain:
             guess, secret = self.letters.of(guess), self.letters.of(secret)
-        if guess == secret or (self.anagram_wins and are_anagrams(guess, secret)):
+        if guess == secret or (self.anagram_wins and sorted(guess) == sorted(secret)):
             return WIN
         return self.kind.reply(guess, secret)
 
@@ -267,7 +267,3 @@ def lengths_text(rules: Rules) -> str:
     if rules.min_length == rules.max_length:
         return str(rules.min_length)
     return f"{rules.min_length} to {rules.max_length}"
-
-
-def are_anagrams(first: str, second: str) -> bool:
-    return sorted(first) == sorted(second)

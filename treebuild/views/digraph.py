@@ -8,7 +8,7 @@ import networkx as nx
 from treebuild.errors import InputError
 from treebuild.games.ending import Terms
 from treebuild.games.game import Game
-from treebuild.games.rules import History, are_anagrams
+from treebuild.games.rules import History
 from treebuild.games.typed import format_position
 from treebuild.text import printable, quoted
 from treebuild.tree.file import TreeSource, as_tree
@@ -92,9 +92,9 @@ def _starts_run(game: Game, node: dict[str, Any], children: list[dict[str, Any]]
     if len(children) != 1 or not node["wins"]:
         return False
     [following] = children
-    letters = game.rules.letters.of
+    form = game.rules.anagram_form
     goes_on: bool = following["anagram_run"] or following["worst"] == 1
-    return goes_on and are_anagrams(letters(node["guess"]), letters(following["guess"]))
+    return goes_on and form(node["guess"]) == form(following["guess"])
 
 
 def follow(graph: Graph, history: History, terms: Terms) -> int:

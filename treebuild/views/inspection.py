@@ -113,10 +113,9 @@ class Inspection:
     def _winning_weights(self) -> list[int]:
         """The weight of each set of possible secrets that one guess could win on."""
         game = self.tree.game
-        letters = game.rules.letters.of
         weights: Counter[str] = Counter()
         for secret in self.lengths:
-            group = "".join(sorted(letters(secret))) if game.rules.anagram_wins else secret
+            group = game.rules.anagram_form(secret) if game.rules.anagram_wins else secret
             weights[group] += game.weight_of[secret]
         return list(weights.values())
 
