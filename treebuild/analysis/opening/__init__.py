@@ -1,1 +1,1 @@
-"""The best fixed opening: `shortlist` finds likely ones, and `search` proves the best."""
+"""The best fixed opening: `shortlist` finds likely ones, `plain` and `search` total them."""

@@ -5,10 +5,12 @@ import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from treebuild.analysis.opening.plain import PlainPlay
 from treebuild.analysis.opening.shortlist import Shortlist
 from treebuild.errors import InputError, Stopped
 from treebuild.games.game import Game
@@ -18,6 +20,7 @@ from treebuild.matrix.matrix import Matrix
 from treebuild.matrix.openings import OpeningTable, Share
 from treebuild.matrix.scores import winning_form
 from treebuild.solve.budget import Budget, Clock
+from treebuild.solve.progress import Progress
 from treebuild.solve.resources import checked_threads
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
@@ -26,8 +29,13 @@ from treebuild.tree.sources import GameSource, as_game
 
 MOST_GUESSES = 100
 
-# The share of the time that the shortlist takes, and by which the first look at it ends.
-_SHORTLIST_SHARE, _FIRST_LOOK_BY = 0.15, 0.65
+# The shares of the time that the free bound and the shortlist take, and by which the first look at
+# the shortlist ends.
+_FREE_SHARE, _SHORTLIST_SHARE, _FIRST_LOOK_BY = 0.25, 0.15, 0.65
+# After this share no more guesses are rated, so that some time is left for the play after them.
+_LAST_RATING_BY = 0.8
+# A search starts by playing the opening against each secret, and cannot be stopped in that.
+_SECONDS_PER_FORCED_GUESS = 1e-5
 _CHEAP_PROOF, _QUICK_WORK = 50_000_000, 3_000_000
 # The first look ends after this many openings that are not among the best.
 _PATIENCE = 400
@@ -84,8 +92,7 @@ def best_openings(
         game, size, top, clock, Solver(Matrix(game), threads=threads, memory=memory)
     )
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
-        search.run(pool.map)
-    found = list(map(search.opening, search.leaders))
+        found = search.run(pool.map)
     if clock.interrupted:
         raise Stopped(found)
     return found
@@ -100,13 +107,8 @@ class _Tried(NamedTuple):
 
 class OpeningSearch:
     def __init__(self, game: Game, size: int, top: int, clock: Clock, solver: Solver) -> None:
-        self._game, self._size, self._top, self._clock, self._solver = (
-            game,
-            size,
-            top,
-            clock,
-            solver,
-        )
+        self._game, self._size, self._top = game, size, top
+        self._clock, self._solver = clock, solver
         self._renaming = renaming_for(game)
         self._orbits = self._renaming.orbits(w for w in game.guesses if w not in game.avoided)
         self._count = sum(map(len, self._orbits))
@@ -126,20 +128,31 @@ class OpeningSearch:
         optimal = tried.total == self._size_bound
         return Opening(tried.guesses, *figures, unscaled(self._size_bound), optimal)
 
-    def run(self, share: Share) -> None:
-        shortlist = Shortlist(self._renaming, self._guesses, self._count, self._size, share)
+    def run(
+        self,
+        share: Share = map,
+        new_shortlist: Callable[..., Shortlist] = Shortlist,
+        patience: int = _PATIENCE,
+    ) -> list[Opening]:
+        game, clock = self._game, self._clock
+        is_late = partial(clock.is_past, _LAST_RATING_BY)
+        shortlist = new_shortlist(
+            self._renaming, self._guesses, self._count, self._size, share, is_late
+        )
         if shortlist.is_whole:
             self._size_bound = shortlist.table.least_total(self._size)
-        if self._game.rules.guess_rule == "any":
+        if game.rules.guess_rule == "any" and not clock.is_past(_FREE_SHARE):
             # Where every guess is legal, an opening is one way to play freely.
             free = self._solver.solve(
-                Task(), Budget(work=_CHEAP_PROOF // 4), watch=self._clock.watch()
+                Task(), Budget(work=_CHEAP_PROOF // 4), watch=lambda _: clock.is_past(_FREE_SHARE)
             )
             self._size_bound = max(self._size_bound, free.total_bound)
-        self._race(self._first_look(shortlist))
-        if not self._is_over():
-            game, whole = self._game, shortlist.table if shortlist.is_whole else None
-            self._try_every(whole or OpeningTable(game, game.secrets, self._guesses, share))
+        self._race(self._first_look(shortlist, patience))
+        if shortlist.is_whole and not self._is_over():
+            self._try_every(shortlist.table)
+        elif clock.exact and not self._is_over():
+            self._try_every(OpeningTable(game, game.secrets, self._guesses, share))
+        return list(map(self.opening, self.leaders))
 
     @property
     def _cutoff(self) -> float:
@@ -148,7 +161,7 @@ class OpeningSearch:
     def _is_over(self) -> bool:
         return self._clock.is_past() or self._cutoff == self._size_bound
 
-    def _first_look(self, shortlist: Shortlist) -> bool:
+    def _first_look(self, shortlist: Shortlist, patience: int) -> bool:
         """Give many openings a quick search each. Returns whether their proofs are cheap."""
         share = self._clock.elapsed / (self._clock.limit or 1) + _SHORTLIST_SHARE
         listed = shortlist.openings(lambda: self._clock.is_past(min(share, 1)))
@@ -158,7 +171,7 @@ class OpeningSearch:
         turns = (each for own in listed for each in (own, *itertools.islice(near, _NEAR_TURNS)))
         for guesses in turns:
             is_late = self._clock.is_past(0.9 if are_cheap else _FIRST_LOOK_BY)
-            is_enough = len(self.leaders) == self._top and (is_late or fruitless >= _PATIENCE)
+            is_enough = len(self.leaders) == self._top and (is_late or fruitless >= patience)
             if is_enough or self._is_over():
                 break
             if self._renaming.key(guesses) not in self._tried:
@@ -195,10 +208,12 @@ class OpeningSearch:
     def _try_every(self, table: OpeningTable) -> None:
         """Each opening is ruled out by the capacity of its parts, or else by the search."""
         # A renaming can turn an opening's first guess into the first of its orbit.
-        firsts = {0, *itertools.accumulate(map(len, self._orbits))}
-        for others in itertools.combinations(range(self._count - 1), self._size - 1):
-            if others and others[0] not in firsts:
-                continue
+        starts = (
+            (head, *rest)
+            for head in itertools.accumulate(map(len, self._orbits[:-1]), initial=0)
+            for rest in itertools.combinations(range(head + 1, self._count - 1), self._size - 2)
+        )
+        for others in starts if self._size > 1 else [()]:
             if self._is_over():
                 return
             first = others[-1] + 1 if others else 0
@@ -219,18 +234,38 @@ class OpeningSearch:
         if earlier and (earlier.finished or earlier.bound >= cutoff):
             return earlier
         ordered = earlier.guesses if earlier else self._ordered(guesses)
-        enough = cutoff if cutoff == math.inf else self._game.unscaled(int(cutoff))
-        watch = self._clock.watch(lambda now: now.total_bound >= enough)
-        solution = self._solver.solve(Task(opening=ordered), budget, watch=watch)
-        total, bound = solution.best.total, solution.total_bound
+        tried = self._searched(ordered, budget)
         if earlier:
-            total, bound = min(total, earlier.total), max(bound, earlier.bound)
-        self._tried[key] = tried = _Tried(
-            total, ordered, bound, solution.finished or total == bound
-        )
+            total, bound = min(tried.total, earlier.total), max(tried.bound, earlier.bound)
+            tried = _Tried(total, ordered, bound, tried.finished or total == bound)
+        self._tried[key] = tried
         others = [each for each in self.leaders if each is not earlier]
         self.leaders = sorted([*others, tried], key=lambda each: each.total)[: self._top]
         return tried
+
+    def _searched(self, guesses: tuple[str, ...], budget: Budget) -> _Tried:
+        """Where the search is not needed, or finds no tree in time, plain play gives the total."""
+        plain, clock = PlainPlay(self._game, guesses), self._clock
+        if not (core := plain.unsettled):
+            return _Tried(plain.settled_total, guesses, plain.settled_total, True)
+        # A long opening settles most secrets, and the search need not play it against those.
+        is_long = 2 * len(core) < len(self._game.secrets)
+        task = Task(opening=guesses, core=core if is_long else ())
+        settled, bound = plain.settled_total if is_long else 0, 0
+        room = self._cutoff - settled
+        enough = room if room == math.inf else self._game.unscaled(int(room))
+
+        def is_enough(now: Progress) -> bool:
+            return clock.is_past() or (now.total is not None and now.total_bound >= enough)
+
+        setting_up = len(core) * len(guesses) * _SECONDS_PER_FORCED_GUESS
+        if not clock.is_past() and clock.elapsed + setting_up < clock.limit:
+            solution = self._solver.solve(task, budget, watch=is_enough)
+            bound = settled + solution.total_bound
+            if solution.strategies:
+                total = settled + solution.best.total
+                return _Tried(total, guesses, bound, solution.finished or total == bound)
+        return _Tried(plain.total, guesses, max(bound, plain.bound), False)
 
     def _ordered(self, guesses: Sequence[str]) -> tuple[str, ...]:
         """The parts are the same in any order, so the guess that is likeliest to win is first."""
