@@ -35,10 +35,9 @@ def test_the_readme_commands_print_what_it_shows(run):
         assert (result.exit_code, result.stdout) == (0, shown), command
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if page.stem in RUN_PAGES], ids=lambda page: page.name
-)
-def test_the_python_examples_hold(page):
+@pytest.mark.parametrize("name", RUN_PAGES)
+def test_the_python_examples_hold(name):
+    [page] = [page for page in PAGES if page.stem == name]
     examples = blocks(page, "python")
     assert any("assert" in example for example in examples)
     for example in examples:
@@ -47,6 +46,7 @@ def test_the_python_examples_hold(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
+    assert len(PAGES) > 1
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         linked = page.parent / target if target else page
         assert linked.exists(), target

@@ -1,6 +1,7 @@
 """Nothing is lost: outputs, closed pipes, and the way errors reach the user."""
 
 import errno
+import io
 import os
 import subprocess
 import sys
@@ -11,7 +12,6 @@ from click.testing import CliRunner
 from tools_needed import link, posix_only
 
 from treebuild.cli import options, output
-from treebuild.cli.commands import score
 from treebuild.errors import ImpossibleError, InputError, OutOfTimeError
 from treebuild.files import check_writable, write_atomically
 
@@ -90,7 +90,7 @@ def test_a_closed_pipe_is_quiet():
     reader, writer = os.pipe()
     os.close(reader)
     command = [*PROGRAM, "score", "jotto", "sport", "mover"]
-    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=60)
     os.close(writer)
     assert (result.returncode, result.stderr) == (141, b"")
 
@@ -105,12 +105,14 @@ def test_a_closed_pipe_is_quiet():
         (OSError(errno.ENOSPC, "No space left"), 2, "Input or output failed: No space left."),
     ],
 )
-def test_errors_become_a_sentence_and_a_status(run, monkeypatch, error, status, sentence):
-    def fail(*_, **__):
-        raise error
+def test_errors_become_a_sentence_and_a_status(run, error, status, sentence):
+    class FailingInput(io.BytesIO):
+        def read(self, size=-1):
+            if size:
+                raise error
+            return b""
 
-    monkeypatch.setattr(score, "score", fail)
-    result = run("score", "jotto", "sport", "mover")
+    result = run("build", "jotto", "--words", "-", input=FailingInput())
     assert (result.exit_code, result.stdout, result.stderr) == (status, "", sentence + "\n")
 
 

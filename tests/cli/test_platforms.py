@@ -3,26 +3,48 @@
 import json
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from multiprocessing import get_context
 from types import SimpleNamespace
 
 import pytest
+from stored_files import body_of
 from tools_needed import posix_only
 
 import treebuild
 from treebuild import Interrupted, TreebuildError, build_tree, load_game, load_tree
+from treebuild.cli.delivery import Destination
 from treebuild.machine import every_core
-from treebuild.tree.envelope import unseal
 
 PROGRAM = [sys.executable, "-m", "treebuild"]
+# In seconds, and long enough to compile the kernels on a busy machine.
+DEADLINE = 300
 # No machine will finish this proof.
 ENDLESS = ["jotto", "--exact", "--threads", "1", "-o", "t"]
+
+
+@contextmanager
+def started(command, **settings):
+    with subprocess.Popen(command, **settings) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def moments():
+    """Paces a loop that waits for something, and fails it at the deadline."""
+    end = time.monotonic() + DEADLINE
+    while time.monotonic() < end:
+        yield time.sleep(0.01)
+    pytest.fail("The wait passed its deadline.")
 
 
 def kinds_of(error):
@@ -51,9 +73,10 @@ def interrupted_build():
 @pytest.mark.slow
 def test_an_interrupted_build_brings_its_tree_out_of_a_process_pool():
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        stop = pool.submit(interrupted_build).exception()
-        assert isinstance(stop, Interrupted) and treebuild.verify_tree(stop.tree)
-        assert pool.submit(abs, -1).result() == 1
+        stop = pool.submit(interrupted_build).exception(DEADLINE)
+        assert isinstance(stop, Interrupted) and isinstance(stop, treebuild.Stopped)
+        assert stop.tree is stop.best and treebuild.verify_tree(stop.tree)
+        assert pool.submit(abs, -1).result(DEADLINE) == 1
 
 
 INTERRUPT_AN_IMPORT = """
@@ -77,7 +100,7 @@ runpy.run_module("treebuild", run_name="__main__")
 def test_ctrl_c_while_the_program_loads_gets_one_word(module, error, tmp_path):
     script = INTERRUPT_AN_IMPORT.format(module=module, error=error)
     command = [sys.executable, "-c", script, "build", "mastermind", "-o", tmp_path / "t"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=DEADLINE)
     assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
 
 
@@ -87,18 +110,22 @@ def test_closing_the_terminal_saves_the_best_tree(tmp_path):
     terminal, program_end = os.openpty()
     own_it = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
     command = [*PROGRAM, "build", *ENDLESS]
-    with subprocess.Popen(
+    with started(
         [sys.executable, "-c", own_it, *command],
         stdin=program_end,
         cwd=tmp_path,
         env=os.environ | {"TERM": "xterm"},
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
-    ):
+    ) as process:
         os.close(program_end)
         shown = b""
-        while b"gap" not in shown:
-            shown += os.read(terminal, 1024)
+        for _ in moments():
+            if select.select([terminal], [], [], 0)[0]:
+                shown += os.read(terminal, 4096)
+            if b"gap" in shown:
+                break
         os.close(terminal)
+        process.wait(DEADLINE)
     assert not treebuild.verify_tree(load_tree(tmp_path / "t")).tree.optimal
 
 
@@ -106,18 +133,16 @@ def test_closing_the_terminal_saves_the_best_tree(tmp_path):
 def saving_build(folder):
     """A build that has just written its first checkpoint."""
     command = [*PROGRAM, "build", *ENDLESS, "--checkpoint", "c", "--json"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
-        try:
-            while not (folder / "c").exists():
-                assert process.poll() is None
-                time.sleep(0.01)
-            yield process
-        finally:
-            process.kill()
+    with started(command, cwd=folder, stdout=subprocess.PIPE) as process:
+        for _ in moments():
+            assert process.poll() is None
+            if (folder / "c").exists():
+                break
+        yield process
 
 
 def saved_bound(folder):
-    return unseal((folder / "c").read_bytes(), "checkpoint", 1, "it")[1]["total_bound"]
+    return body_of(folder / "c")["total_bound"]
 
 
 @pytest.mark.slow
@@ -126,7 +151,7 @@ def saved_bound(folder):
 def test_a_signal_saves_the_tree_and_the_checkpoint(name, tmp_path):
     with saving_build(tmp_path) as process:
         process.send_signal(getattr(signal, name))
-        printed = json.loads(process.communicate()[0])
+        printed = json.loads(process.communicate(timeout=DEADLINE)[0])
     assert process.returncode == 130
     assert printed["total_bound"] == load_tree(tmp_path / "t").total_bound == saved_bound(tmp_path)
 
@@ -152,25 +177,24 @@ def test_under_nohup_the_search_goes_on():
     assert tree.optimal
 
 
-def test_a_tree_that_cannot_be_written_is_saved_elsewhere(run, tmp_path, monkeypatch):
-    def build_while_the_folder_vanishes(*args, **settings):
-        folder.rmdir()
-        return build_tree(*args, **settings)
-
+def test_a_tree_that_cannot_be_written_is_saved_elsewhere(tmp_path, monkeypatch):
     (folder := tmp_path / "gone").mkdir()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("treebuild.analysis.build.build_tree", build_while_the_folder_vanishes)
-    result = run("build", "mastermind", "--pegs", 3, "--colors", 4, "--json", "-o", folder / "t")
+    destination, reports = Destination(str(folder / "t"), "unused"), []
+    folder.rmdir()
+    save = partial(treebuild.save_tree, "mastermind")
+    with pytest.raises(TreebuildError) as failure:
+        destination.deliver(save, lambda: reports.append("shown"), lambda _: False)
     [saved] = tmp_path.iterdir()
-    assert result.exit_code == 2 and f"not exist. Wrote {saved} instead." in result.stderr
-    assert json.loads(result.stdout)["total"] == load_tree(saved).total == 206
+    assert f"not exist. Wrote {saved} instead." in str(failure.value)
+    assert reports and load_tree(saved).total == 5625
 
 
 @pytest.mark.slow
 def test_pipes_carry_any_alphabet(tmp_path):
     (words := tmp_path / "words").write_text("слово\n", encoding="utf-8")
     command = [*PROGRAM, "host", "wordle", "--words", words]
-    done = subprocess.run(command, input=words.read_bytes(), capture_output=True)
+    done = subprocess.run(command, input=words.read_bytes(), capture_output=True, timeout=DEADLINE)
     assert done.returncode == 0 and "слово" in done.stdout.decode()
 
 
@@ -192,5 +216,7 @@ def test_a_quota_sets_the_threads_and_a_group_limit_the_memory(run, monkeypatch,
 def test_a_small_game_builds_in_a_small_address_space(tmp_path):
     build_tree(load_game("mastermind", pegs=2), time=0)  # The compiler needs more.
     command = [*PROGRAM, "build", "mastermind", "--exact", "--json", "-o", tmp_path / "t"]
-    printed = subprocess.check_output(["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *command])
+    printed = subprocess.check_output(
+        ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", *command], timeout=DEADLINE
+    )
     assert json.loads(printed)["total"] == 5625

@@ -25,6 +25,7 @@ from treebuild import (
     save_tree,
 )
 from treebuild.analysis.adviser import Adviser
+from treebuild.games.rules import Turn
 from treebuild.games.slips import find_slips
 from treebuild.games.typed import parse_position
 from treebuild.play.player import Player
@@ -239,3 +240,23 @@ def test_the_command_takes_a_game_and_its_options(run):
 def test_a_game_follows_its_shipped_tree():
     advice, shipped = new_player(load_game("bulls-and-cows")).advice(), load_tree("bulls-and-cows")
     assert (advice.mean, advice.searched, advice.proven) == (shipped.mean, False, True)
+
+
+@pytest.mark.slow
+def test_wordle_with_no_list_is_the_daily_puzzle(run):
+    daily = load_tree("wordle-daily")
+    turns = json.loads(run("play", "wordle", "--secret", "mummy", "--json").stdout)
+    own = dict(games_played(daily.game, daily.root))["mummy"]
+    assert [turn["guess"] for turn in turns[:2]] == list(own[:2]) and turns[-1]["reply"] == "X"
+    assert new_player("wordle-daily").adviser.options.max_depth == 6
+    named = run("play", "wordle", "--words", "common", "--time", 0, "--threads", 1)
+    assert f"{len(load_game('wordle', words='common').secrets):,} secrets left" in named.stdout
+
+
+@pytest.mark.slow
+def test_the_daily_puzzle_is_played_in_hard_mode_and_from_any_word(run):
+    args = ["--guess-rule", "hard", "--opening", "crane", "--time", 0, "--threads", 1, "--json"]
+    shown = json.loads(run("play", "wordle", "--secret", "donut", *args).stdout)
+    turns, rules = [Turn(**turn) for turn in shown], load_game("wordle", guess_rule="hard").rules
+    assert (turns[0].guess, turns[-1]) == ("crane", ("donut", "X"))
+    assert all(rules.allows(turn.guess, turns[:number]) for number, turn in enumerate(turns))

@@ -106,7 +106,9 @@ class Adviser:
 
     def advised(self) -> Strategy:
         """The rest of the tree that is being followed, or of the opening, or else the best."""
-        if self.followed and not self._overrun(self.followed):
+        # A tree that was made for this limit is the best that is known, even where it may miss.
+        is_own_limit = self.tree and self.tree.options.max_depth == self.options.max_depth
+        if self.followed and (is_own_limit or not self._overrun(self.followed)):
             return self.followed
         if self.opening_left:
             return replace(self.search(*self.opening_left), proven=False)

@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 import click
 
 from treebuild import __version__
-from treebuild.cli.commands import COMMANDS, GROUPS
-from treebuild.cli.output import drop_unwritten_output, prepare_streams, remark
+from treebuild.cli.help import COMMANDS, HelpedCommand, write_commands, write_first_steps
+from treebuild.cli.output import drop_unwritten_output, prepare_streams, remark, say
 from treebuild.errors import TreebuildError
 from treebuild.files import is_closed_pipe
 
@@ -28,24 +28,35 @@ class _Program(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module = "import_tree" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"treebuild.cli.commands.{module}").command
-        return command
+        command = importlib.import_module(f"treebuild.cli.commands.{module}").command
+        return HelpedCommand(cmd_name, command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, COMMANDS))
-        for title, commands in GROUPS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), job) for name, job in commands.items()])
+        write_commands(formatter)
+        write_first_steps(formatter)
 
     def main(self, args: Sequence[str] | None = None, *_: Any, **__: Any) -> NoReturn:
         # Click's own `main` gives status 1, which here means "no", to Ctrl-C and a closed pipe.
         sys.exit(_status_of(list(sys.argv[1:] if args is None else args)))
 
 
-@click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Program,
+    invoke_without_command=True,
+    subcommand_metavar="COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(__version__, prog_name="treebuild")
-def program() -> None:
-    """Optimal strategies for Jotto, Wordle and Mastermind, with proofs."""
+@click.pass_context
+def program(context: click.Context) -> None:
+    """Optimal strategies for guessing games such as Wordle, Jotto and Mastermind, with proofs."""
+    if context.invoked_subcommand is None:
+        formatter = context.make_formatter()
+        formatter.write_text(program.help or "")
+        write_first_steps(formatter)
+        formatter.write_paragraph()
+        formatter.write_text("'treebuild --help' lists every command.")
+        say(formatter.getvalue().rstrip())
 
 
 def _status_of(args: list[str]) -> int:
@@ -77,10 +88,7 @@ def _invoke(args: list[str]) -> None:
 
 
 def _usage_sentence(error: click.ClickException) -> str:
-    message = error.format_message()
-    if isinstance(error, click.exceptions.NoArgsIsHelpError):
-        return message
-    message = " ".join(message.split())
+    message = " ".join(error.format_message().split())
     context = getattr(error, "ctx", None)
     stop = "" if message.endswith((".", "?", "?)")) else "."
     return f"{message}{stop} See '{context.command_path} --help'." if context else message

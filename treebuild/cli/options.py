@@ -77,12 +77,20 @@ _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "unordered_column": {**_COLUMNS, "help": "In attributes, numbers with no higher or lower."},
 }
 GAME_OPTIONS = _LIST_OPTIONS | RULE_OPTIONS | _READING_OPTIONS | _TABLE_OPTIONS
+_LETTERS = ["alphabet", "language", "tiles", "same", "fold_accents"]
+GAME_OPTION_GROUPS = {
+    "The secrets and the guesses": list(_LIST_OPTIONS),
+    "The rules": [name for name in RULE_OPTIONS if name not in _LETTERS],
+    "Letters": _LETTERS,
+    "Reading a list or a table": list(_READING_OPTIONS),
+    "Reading a table": list(_TABLE_OPTIONS),
+}
 _TREE_OPTIONS: dict[str, dict[str, Any]] = {
     "--minimize": {
         "type": click.Choice(get_args(Objective)),
         "default": "mean",
         "show_default": True,
-        "help": "The number of guesses that should be least.",
+        "help": "Make the mean or the worst case least.",
     },
     "--max-depth": {"type": int, "metavar": "N", "help": "No game may take more guesses."},
     "--opening": {"default": "", "metavar": "GUESSES", "help": "These guesses always come first."},
@@ -104,7 +112,9 @@ def time_option(help_text: str, default: float | None = None) -> Callable[[Comma
 
 def resource_options(function: Command) -> Command:
     """Add `--threads` and `--memory`, and pass them on under those names."""
-    threads = click.option("--threads", type=int, metavar="N", help="[default: every core]")
+    threads = click.option(
+        "--threads", type=int, metavar="N", help="How many threads search.  [default: every core]"
+    )
     memory = click.option(
         "--memory", metavar="SIZE", help="A limit for the whole process, such as 4GB."
     )

@@ -28,6 +28,7 @@ from treebuild.tree.file import drawn_tree
 from treebuild.tree.model import Options, games_played
 from treebuild.tree.sources import GameSource
 
+DAILY_TREE, DAILY_GUESSES = "wordle-daily", 6
 # A position that starts with this word is one of the game with the full dictionary.
 _FULL = re.compile(r"\s*full(\s+(?![\s=])|\s*$)", re.IGNORECASE)
 
@@ -48,13 +49,15 @@ def new_player(
     shipped tree. Where there is none to follow, it searches each position for `time` seconds.
 
     It makes the guesses of `opening` first, and tries to finish within `max_depth`. Of a mixture it
-    plays one tree, drawn by `seed`.
+    plays one tree, drawn by `seed`. The tree "wordle-daily" has the puzzle's limit of six.
     """
     planner, is_game = Planner(time, threads, memory), isinstance(game, Game)
     if isinstance(game, Game):
         tree = shipped_tree(game)
     else:
         tree = drawn_tree(game, seed)
+        if game == DAILY_TREE:
+            tree = replace(tree, options=Options(max_depth=DAILY_GUESSES))
         game = tree.game
     first, options = parse_guesses(game, opening, remark), tree.options if tree else Options()
     options = replace(

@@ -15,7 +15,7 @@ class PlainPlay:
         cells = score_matrix(game.rules, game.secrets, opening).cells
         replies = cells[: len(game.secrets), : self._size]
         # The cell of a win is 0.
-        missed, won_at = replies.all(axis=1).tolist(), (replies.argmin(axis=1) + 1).tolist()
+        missed, won_at = replies.min(axis=1).tolist(), (replies.argmin(axis=1) + 1).tolist()
         self._within = 0
         parts: dict[bytes, list[str]] = {}
         for secret, row, is_left, turn in zip(game.secrets, replies, missed, won_at, strict=True):

@@ -249,7 +249,9 @@ class OpeningSearch:
         if not (core := plain.unsettled):
             return _Tried(plain.settled_total, guesses, plain.settled_total, True)
         # A long opening settles most secrets, and the search need not play it against those.
-        is_long = 2 * len(core) < len(self._game.secrets)
+        # Under the rule of consistent guesses it must, since a core lifts that rule.
+        game = self._game
+        is_long = 2 * len(core) < len(game.secrets) and game.rules.guess_rule != "consistent"
         task = Task(opening=guesses, core=core if is_long else ())
         settled, bound = plain.settled_total if is_long else 0, 0
         room = self._cutoff - settled
@@ -258,7 +260,7 @@ class OpeningSearch:
         def is_enough(now: Progress) -> bool:
             return clock.is_past() or (now.total is not None and now.total_bound >= enough)
 
-        setting_up = len(core) * len(guesses) * _SECONDS_PER_FORCED_GUESS
+        setting_up = len(task.core or game.secrets) * len(guesses) * _SECONDS_PER_FORCED_GUESS
         if not clock.is_past() and clock.elapsed + setting_up < clock.limit:
             solution = self._solver.solve(task, budget, watch=is_enough)
             bound = settled + solution.total_bound

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -32,10 +33,10 @@ from treebuild.games.avoiding import masked
 from treebuild.games.dictionary import wider_list, with_full_dictionary
 from treebuild.games.ending import UNKNOWN, Terms
 from treebuild.games.game import Game
-from treebuild.games.rules import Turn
+from treebuild.games.rules import GuessRule, Turn
 from treebuild.games.slips import fit_phrase, no_fit_sentence, shown_slips, wrong_replies
 from treebuild.games.typed import format_position, parse_position, parse_reply, reply_forms
-from treebuild.play.player import Player, new_player
+from treebuild.play.player import DAILY_GUESSES, DAILY_TREE, Player, new_player
 from treebuild.text import counted
 from treebuild.tree.file import is_mixture, open_tree, shipped_trees
 from treebuild.tree.model import Tree
@@ -76,13 +77,19 @@ _KEY_HELP = """\
 def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) -> None:
     """Advise each guess, and read the reply that it gets.
 
-    It follows a TREE, which is a file or a shipped name. For a GAME that has no shipped tree, it
-    searches as the game goes. Type 'help' during the game for the forms of a reply, and for making
-    a guess of your own.
+    With no list named, 'wordle' is the daily puzzle. Where there is no tree to follow, the advice
+    comes from a search. Type 'help' during the game to see how to reply, and how to make a guess of
+    your own.
     """
     if as_json and secret is None:
         raise InputError("--json needs --secret: a game played line by line is not one value.")
-    source, replay = _opened(game_name, pop_game_options(settings))
+    options = pop_game_options(settings)
+    if _means_daily(game_name, options):
+        source, replay = _daily(options.get("guess_rule", "any")), None
+        if settings["max_depth"] is None:
+            settings["max_depth"] = DAILY_GUESSES
+    else:
+        source, replay = _opened(game_name, options)
     # A large tree is replayed while the player thinks about its first guess.
     replays_later = _is_large(source) and secret is None and not settings["after"]
     if replay and not replays_later:
@@ -106,9 +113,27 @@ def _dialogue(player: Player) -> "Guessing":
     return Asking(player) if player.game.ending.verdict_of else Guessing(player)
 
 
+def _means_daily(name: str, options: dict[str, Any]) -> bool:
+    """Whether this is Wordle with no list of its own, and so the daily puzzle."""
+    is_plain = options.keys() <= {"guess_rule", "length"} and options.get("length", "5") == "5"
+    return name in ("wordle", DAILY_TREE) and is_plain and not _is_file(name)
+
+
+def _daily(guess_rule: GuessRule) -> GameSource:
+    """The shipped tree is for free guesses, so under another rule only its lists serve."""
+    if guess_rule == "any":
+        return DAILY_TREE
+    game = open_tree(DAILY_TREE)[0].game
+    return replace(game, rules=replace(game.rules, guess_rule=guess_rule))
+
+
+def _is_file(name: str) -> bool:
+    return os.path.exists(name) and not os.path.isdir(name)
+
+
 def _opened(name: str, options: dict[str, Any]) -> tuple[GameSource, Callable[[], None] | None]:
     """The game or strategy that `name` stands for, and a tree's replay, which is still to run."""
-    is_stored = name in shipped_trees() or (os.path.exists(name) and not os.path.isdir(name))
+    is_stored = _is_file(name) or name in shipped_trees()
     if is_stored and not options and not is_mixture(name):
         return open_tree(name)
     return load_source(name, options), None
