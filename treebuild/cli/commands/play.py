@@ -335,7 +335,6 @@ class Comparing(Guessing):
     def __init__(self, player: Player, kind: Attributes) -> None:
         super().__init__(player)
         self.kind, self.marks = kind, ""
-        del self.commands["full"]
 
     def show_position(self) -> None:
         self.marks = ""
