@@ -35,39 +35,42 @@ class QuestionRater:
     """`entropy` and `eliminated` count only what tells verdicts apart, and not their own cases."""
 
     def __init__(self, game: Game, measure: str) -> None:
-        assert game.rules.table
-        self.game, self.measure, self.table = game, checked_measure(measure), game.rules.table
-        self._cells = np.frombuffer(self.table.cells, np.uint16).reshape(
-            -1, len(self.table.guesses)
-        )
+        table = game.rules.table
+        assert table
+        self.game, self.measure, self._table = game, checked_measure(measure), table
+        self._cells = np.frombuffer(table.cells, np.uint16).reshape(-1, len(table.guesses))
+        self._costs = np.array([game.cost_of([each]) for each in table.guesses], np.float64)
 
     def ranked(self, cases: Sequence[str], questions: Sequence[str]) -> list[str]:
         """`questions`, best first. Ties go to one that splits the cases, then to the cheaper."""
-        rates, splits = self.rates(cases, questions)
-        prices = np.array(list(map(self.game.price_of, questions)), np.float64)
+        columns = self._columns(questions)
+        rates, splits = self._rated(cases, columns)
         # With fewer digits, rates that are equal on paper tie.
-        order = np.lexsort((prices, -rates.astype(np.float32), ~splits))
+        order = np.lexsort((self._costs[columns], -rates.astype(np.float32), ~splits))
         return [questions[number] for number in order.tolist()]
 
-    def rates(
-        self, cases: Sequence[str], questions: Sequence[str]
-    ) -> tuple[Reals, NDArray[np.bool_]]:
-        """What each question gains for a unit of its cost, and whether it splits the cases."""
-        game, table = self.game, self.table
-        rows = np.array([table.row_of[case] for case in cases])
-        columns = np.array([table.column_of[question] for question in questions])
-        whole = sum(game.weight_of[case] for case in cases)
-        shares = np.array([game.weight_of[c] / whole if whole else 1 / len(cases) for c in cases])
+    def rates(self, cases: Sequence[str], questions: Sequence[str]) -> list[float]:
+        """What each question gains for a unit of its cost."""
+        return list(map(float, self._rated(cases, self._columns(questions))[0]))
+
+    def _columns(self, questions: Sequence[str]) -> Numbers:
+        return np.array(list(map(self._table.column_of.__getitem__, questions)))
+
+    def _rated(self, cases: Sequence[str], columns: Numbers) -> tuple[Reals, NDArray[np.bool_]]:
+        """Each column's rate, and whether it splits the cases."""
+        weight_of, verdict_of = self.game.weight_of, self.game.ending.verdict_of
+        rows = np.array([self._table.row_of[case] for case in cases])
+        whole = sum(weight_of[case] for case in cases)
+        shares = np.array([weight_of[case] / whole if whole else 1 / len(cases) for case in cases])
         numbers: dict[object, int] = {}
-        verdict_of = game.ending.verdict_of
-        verdicts = np.array([numbers.setdefault(verdict_of[c], len(numbers)) for c in cases])
-        gains, splits = [], []
-        for batch in np.array_split(columns, len(rows) * len(columns) // _BATCH_CELLS + 1):
-            replies = self._cells[np.ix_(rows, batch)].T.astype(np.int64)
+        verdicts = np.array([numbers.setdefault(verdict_of[case], len(numbers)) for case in cases])
+        gains, splits, size = [], [], max(1, _BATCH_CELLS // len(rows))
+        for start in range(0, len(columns), size):
+            replies = self._cells[rows, columns[start : start + size, None]].astype(np.int64)
             splits.append((replies != replies[:, :1]).any(axis=1))
             gains.append(self._gains(replies, shares, verdicts))
-        costs = np.array([game.cost_of([question]) for question in questions], np.float64)
-        return np.concatenate(gains).round(_DIGITS).clip(0) / costs, np.concatenate(splits)
+        rates = np.concatenate(gains).round(_DIGITS).clip(0) / self._costs[columns]
+        return rates, np.concatenate(splits)
 
     def _gains(self, replies: Numbers, shares: Reals, verdicts: Numbers) -> Reals:
         owners, parts = _parts(replies, shares)

@@ -98,8 +98,8 @@ def rank_guesses(
     shown = ranked[:top] if guess is None else [guess]
     entries = list(_described(game, secrets, shown))
     if game.ending.verdict_of:
-        rates, _ = QuestionRater(game, by).rates(secrets, shown)
-        entries = [replace(e, gain=rate) for e, rate in zip(entries, rates.tolist(), strict=True)]
+        rates = QuestionRater(game, by).rates(secrets, shown)
+        entries = [replace(e, gain=rate) for e, rate in zip(entries, rates, strict=True)]
     return entries if guess is None else [replace(entries[0], place=ranked.index(guess) + 1)]
 
 

@@ -100,7 +100,7 @@ class KeyEnding(Ending):
         scored="got",
         total="total cost",
         mean="mean cost",
-        expected="in mean cost",
+        expected="on average",
         less="costs less",
         more="costs more",
     )
