@@ -113,6 +113,8 @@ FORMS = {
     "margins": ",,,,,\n," + BIRDS.replace("\n", ",\n,,,,,\n,"),
     "pasted": f"```csv\n{BIRDS}```\n",
     "markdown": "".join(f"| {' | '.join(row)} |\n" for row in [HEADER, ["---"] * 5, *ROWS]),
+    "typed loosely": BIRDS.replace("short", "Short.", 1).replace("long", "\uff4cong", 1),
+    "colours of a terminal": BIRDS.replace("short", "\x1b[32mshort\x1b[0m", 1),
     "empty corner": BIRDS.removeprefix("bird"),
     "rows reversed": as_csv([HEADER, *ROWS[::-1]]),
     "ids": as_csv([["ID", *HEADER], *([7 * n + 100, *row] for n, row in enumerate(ROWS))]),

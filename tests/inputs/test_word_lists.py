@@ -171,8 +171,8 @@ def test_one_line_accounts_for_everything_left_out():
 
 
 def test_control_characters_are_escaped(load):
-    load("crane\ndough\n" * 30 + "\x1b[31mred\x07\nfjord\n")
-    assert "\\x1b[31mred\\x07" in load.remarks[0] and load.remarks[0].isprintable()
+    load("crane\ndough\n" * 30 + "\x1b[2Jred\x07\nfjord\n")
+    assert "\\x1b[2Jred\\x07" in load.remarks[0] and load.remarks[0].isprintable()
 
 
 @pytest.mark.parametrize(

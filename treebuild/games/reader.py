@@ -241,7 +241,7 @@ def _check_some_kept(source: WordList, selection: Selection) -> None:
     rules, advice = selection.rules, ""
     if any(reason.startswith("not of length") for reason in selection.left_out):
         advice = f" Choose another length with {'--pegs' if rules.colors else '--length'}."
-    elif not rules.table and "excluded" not in selection.left_out:
+    elif "not a word" in selection.left_out:
         advice = " For words of digits or signs, name those with --alphabet."
     what = "name of this table" if rules.table else "word for this game"
     raise InputError(f"{name_of(source)} has no {what}: {selection.account()}{advice}")

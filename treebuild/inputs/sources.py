@@ -20,8 +20,10 @@ WordList = FilePath | Iterable[str] | Mapping[str, object]
 BUNDLED = ("easy", "full")
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Invisible marks, and the fences of Markdown around what was pasted.
-_NO_CONTENT = re.compile(r"[\ufeff\u200b\u200e\u200f\u00ad\x1a]|```(?<![^\n]```).*")
+# Invisible marks, a terminal's colours, and the fences of Markdown around what was pasted.
+_NO_CONTENT = re.compile(
+    r"[\ufeff\u200b\u200e\u200f\u00ad\x1a\0]|\x1b\[[0-9;]*m|```(?<![^\n]```).*"
+)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ from treebuild.text import Remark, counted, quoted
 Values = tuple[str, ...]
 
 _EXAMPLE = "example"
-_ZERO_PLACES = re.compile(r"(?<=^\d)[.,]00?$|(?<=\d\d)[.,]00?$|(?<=^-\d)[.,]00?$")
+# The end of `2.0` or `yes.`, which makes no other reply of it.
+_IDLE_END = re.compile(r"(?<=\d)[.,]00?$|(?<=[^\W\d]{2})\.$")
 _POINTER_TO_KEYS = "a game ends by guessing a name (the game 'key' ends once the answer is known)"
 
 
@@ -78,7 +80,7 @@ class _TableReader:
         self.asked = grid.named(reading.ask_column, "--ask-column")
         self.weighing = grid.named(reading.weight_column, "--weight-column")
         self.labelling = grid.named(reading.label_column, "--label-column")
-        self.merged: list[str] = []
+        self.merged: list[tuple[str, str]] = []
         naming = grid.named(reading.name_column, "--name-column")
         ignored = grid.named(reading.ignore_column, "--ignore-column")
         if both := set(ignored).intersection(self.asked + self.weighing + self.labelling + naming):
@@ -121,7 +123,7 @@ class _TableReader:
             self._ordered(cells) if self.game == "attributes" else {},
             lambda question, secret: grid.place(questions[question], grid.origins[secret]),
         )
-        grid.notes[:0] = self._account()
+        grid.notes[:0] = self._account(table)
         return table
 
     def _name_column(self, columns: list[Column]) -> Column | None:
@@ -182,11 +184,10 @@ class _TableReader:
         return list(map(values.__getitem__, column.cells))
 
     def _usual_spellings(self, uses: Counter[str]) -> dict[str, str]:
-        """For each text, the commonest of those that differ from it in case, or as 2.0 from 2."""
-        fold = str if self.reading.keep_case else str.casefold
-        forms = {text: _ZERO_PLACES.sub("", fold(text)) for text in uses}
+        """For each text, the commonest spelling of the same reply."""
+        forms = {text: text if self.reading.keep_case else _plain(text) for text in uses}
         usual = {forms[text]: text for text in sorted(uses, key=lambda text: (uses[text], text))}
-        self.merged += [text for text in uses if fold(text) != text != usual[forms[text]]]
+        self.merged += [(text, usual[form]) for text, form in forms.items() if text != usual[form]]
         return {text: usual[form] for text, form in forms.items()}
 
     def _numbers(self, texts: list[str], subject: Subject, signed: bool = False) -> list[Number]:
@@ -217,7 +218,10 @@ class _TableReader:
             column = self.questions[at]
             return f"{self.grid.place(column, origin)}: the cost of {quoted(column.heading)}"
 
-        costs = self._numbers([cell_of[column] for column in self.questions], subject)
+        try:
+            costs = self._numbers([cell_of[column] for column in self.questions], subject)
+        except InputError as error:
+            raise InputError(f"{error} --ignore-column leaves out what is no question.") from None
         if 0 in costs:
             raise InputError(f"{subject(costs.index(0))} must be above zero.")
         return costs
@@ -232,7 +236,7 @@ class _TableReader:
             if column not in unordered and all(len(v) == 1 and is_number(v[0]) for v in set(values))
         }
 
-    def _account(self) -> list[str]:
+    def _account(self, table: SecretTable) -> list[str]:
         notes = [f"names from {self.names}" if self.names else "no column holds names"]
         notes += [f"weights from {column}" for column in self.weighing]
         notes += [f"labels from {column}" for column in self.labelling]
@@ -241,8 +245,17 @@ class _TableReader:
         if self.left_out:
             notes.append(f"left out {', '.join(map(str, self.left_out))}")
         if self.merged:
-            notes.append(f"case is ignored, as in {quoted(self.merged[0])} (--keep-case keeps it)")
+            text, usual = map(quoted, self.merged[0])
+            notes.append(f"{text} is read as {usual}, and so on (--keep-case keeps them apart)")
+        if self.game == "attributes":
+            ordered = ", ".join(map(quoted, table.numbers)) or "no column"
+            notes.append(f"higher and lower are told of {ordered}")
         return notes
+
+
+def _plain(reply: str) -> str:
+    """A reply without its case, its full-width forms and an idle end."""
+    return _IDLE_END.sub("", unicodedata.normalize("NFKC", reply).casefold())
 
 
 def _counts_rows(column: Column) -> bool:
