@@ -80,9 +80,9 @@ def _glance_at_parts(search: Search, parts: Frame, count: int, total: int, cutof
         if not largest:
             break
         part, below = parts + guess_on(largest), largest
-        before = part.lower
+        before, upper = part.lower, part.upper
         glance(search, part, _part_cutoff(part, cutoff, cutoff - total))
-        if part.key_high:
+        if part.key_high and (part.scanned or part.lower > before or part.upper < upper):
             remember(search, part)
         total += part.lower - before
     return total

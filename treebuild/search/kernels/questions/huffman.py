@@ -6,15 +6,17 @@ questions that costs at least the higher. Were all the cheaper questions free, t
 The cells of every step are the nodes of one tree, in which the cheapest useful question is asked.
 """
 
-from treebuild.native.language import inline, kernel, pointer_from
-from treebuild.native.layout import Ints, Struct, words_in
+from treebuild.native.language import bit_length, inline, kernel, pointer_from
+from treebuild.native.layout import LANES, Ints, Shorts, Struct, words_in
+from treebuild.native.vectors import load, short_lanes, store
 from treebuild.search.kernels.parts import group
 from treebuild.search.kernels.questions.splits import cheapest_split, is_decided, weigh_verdicts
-from treebuild.search.kernels.stack import take, uses
+from treebuild.search.kernels.stack import as_shorts, take, uses
 from treebuild.search.kernels.tickets import heapify, pop
 from treebuild.search.structs import Frame, Pruning, Search
 
 _STEPS = Pruning.PRICE_STEPS.value
+_MOST_TALLIED_REPLIES, _MOST_TALLIED_CASES = 8, 0xFFFF
 
 
 class Cell(Struct):
@@ -24,6 +26,8 @@ class Cell(Struct):
     question: int  # the cheapest that splits it
     step: int  # how much dearer that is than the question which made the cell
     asked: int  # Huffman's bound, where the step is not 0
+    is_tallied: int
+    tallies: Shorts  # if so, by [part, question]: its size
 
 
 _as_cells, _CELL_BYTES = pointer_from(Cell), 8 * words_in(Cell)
@@ -32,11 +36,14 @@ _as_cells, _CELL_BYTES = pointer_from(Cell), 8 * words_in(Cell)
 @inline
 def _even_huffman(count: int, fanout: int) -> int:
     """The sum of the depths of `count` leaves. All are on the last two levels."""
+    if fanout == 2:
+        depth = bit_length(count)
+        return int(count * (depth + 1) - (1 << depth)) if count else 0
     depth, full = 0, 1
     while full * fanout <= count:
         depth, full = depth + 1, full * fanout
-    more = count - full
-    return count * depth + more + (more if fanout == 2 else (more + fanout - 2) // (fanout - 1))
+    more = max(count - full, 0)
+    return count * depth + more + (more + fanout - 2) // (fanout - 1)
 
 
 @kernel
@@ -105,7 +112,7 @@ def cheapest_first(search: Search, position: Frame) -> tuple[Cell, int, int]:
         if step:
             cell, kept = cells + kept, kept + 1
             cell.cases, cell.size, cell.question, cell.step = cases, size, question, step
-            cell.weight = weight_of(search, cases, size)
+            cell.weight, cell.is_tallied = weight_of(search, cases, size), 0
             cell.asked = huffman(search, cases, size, position.fanout)
             bound += step * cell.asked
         # Cells that are left out only lower the bound.
@@ -117,6 +124,27 @@ def cheapest_first(search: Search, position: Frame) -> tuple[Cell, int, int]:
                     cell.cases, cell.size = part.secrets, part.size
                     cell.question, cell.step, count = question, price, count + 1
     return cells, kept, bound
+
+
+@inline
+def tally(search: Search, cell: Cell) -> None:
+    """Where only their sizes matter, count the parts of `cell` for 64 questions at a time."""
+    is_even = cell.weight == search.weights[cell.cases[0]] * cell.size
+    is_few = search.replies <= _MOST_TALLIED_REPLIES and cell.size <= _MOST_TALLIED_CASES
+    if search.shares_verdicts or not (is_even and is_few):
+        return
+    stride = search.matrix.stride
+    cell.is_tallied, cell.tallies = 1, as_shorts(take(search, 2 * search.replies * stride))
+    for start in range(0, search.matrix.columns, LANES):
+        cells, rest = search.matrix.cells + start, short_lanes(cell.size)
+        for reply in range(1, search.replies):
+            count = short_lanes(0)
+            for index in range(cell.size):
+                count += load(cells + cell.cases[index] * stride) == reply
+            store(cell.tallies + reply * stride + start, count)
+            rest -= count
+        store(cell.tallies + start, rest)
+        search.work += search.replies * cell.size + LANES
 
 
 @inline
@@ -146,6 +174,11 @@ def _saving(search: Search, cell: Cell, question: int, fanout: int) -> int:
         column, stride = search.matrix.cells + question, search.matrix.stride
         return cell.weight * int(column[cell.cases[0] * stride] != column[cell.cases[1] * stride])
     mark, saving = search.top, cell.asked
+    if cell.is_tallied:
+        for part in range(search.replies):
+            size = cell.tallies[part * search.matrix.stride + question]
+            saving -= search.weights[cell.cases[0]] * _even_huffman(size, fanout)
+        return saving
     parts, count = group(search, cell.cases, cell.size, question)
     for index in range(count):
         saving -= huffman(search, (parts + index).secrets, (parts + index).size, fanout)

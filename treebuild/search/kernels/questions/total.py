@@ -4,7 +4,7 @@ from treebuild.native.language import entry, inline, inline_entry, kernel, log2
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.hooks import keep_open, list_fitting
 from treebuild.search.kernels.parts import group
-from treebuild.search.kernels.questions.huffman import bound_after, cheapest_first, weight_of
+from treebuild.search.kernels.questions.huffman import bound_after, cheapest_first, tally, weight_of
 from treebuild.search.kernels.questions.splits import (
     any_left,
     cheapest_split,
@@ -22,8 +22,6 @@ from treebuild.search.structs import IMPOSSIBLE, NO_CAP, Frame, Search
 
 # Up to this size the one-ply bound orders questions better than their information does.
 _MOST_BOUNDED = 12
-# A question that says nothing of the verdict yet may be needed, so its split counts a little too.
-_CASE_BITS = 0.05
 _WORST_RATING = 1e12
 
 
@@ -58,34 +56,12 @@ def appraise(search: Search, position: Frame) -> None:
 
 @inline_entry
 def settle(search: Search, position: Frame) -> None:
-    """A scan costs little more than any other look."""
+    """Nothing is cheaper than the first bound."""
 
 
-@inline
-def _scan(search: Search, position: Frame, cutoff: int, tickets: Longs, lists: bool) -> int:
-    """Raise `lower` to the least one-ply bound. If `lists`, as `list_candidates`."""
-    if position.fanout > 2:
-        tighten_fanout(search, position)
-    mark, count, least, others = search.top, 0, IMPOSSIBLE, IMPOSSIBLE
-    cells, cell_count, base = cheapest_first(search, position)
-    questions = useful_questions(search, position)
-    while any_left(search, questions):
-        question = take_cheapest(questions)
-        limit = cutoff if lists else least
-        bound = bound_after(search, position, cells, cell_count, base, question, limit)
-        least = min(least, bound)
-        if not lists and least <= position.lower:
-            break
-        if bound >= cutoff:
-            others = min(others, bound)
-        elif lists:
-            tickets[count], count = ticket(bound, question), count + 1
-            _drop_those_under(search, position, question, questions)
-    if lists:
-        tickets[count] = others
-    search.top, search.nodes = mark, search.nodes + 1
-    position.lower, position.scanned = max(position.lower, least), 1
-    return count
+@inline_entry
+def glance(search: Search, position: Frame, cutoff: int) -> None:
+    """A scan costs as much as listing the candidates, which would only repeat it."""
 
 
 @kernel
@@ -97,13 +73,27 @@ def _drop_those_under(search: Search, position: Frame, question: int, questions:
 
 
 @entry
-def glance(search: Search, position: Frame, cutoff: int) -> None:
-    _scan(search, position, cutoff, search.layers, False)
-
-
-@entry
 def list_candidates(search: Search, position: Frame, cutoff: int, tickets: Longs) -> int:
-    return _scan(search, position, cutoff, tickets, True)
+    if position.fanout > 2:
+        tighten_fanout(search, position)
+    mark, count, least, others = search.top, 0, IMPOSSIBLE, IMPOSSIBLE
+    cells, cell_count, base = cheapest_first(search, position)
+    if cell_count:
+        tally(search, cells)
+    questions = useful_questions(search, position)
+    while any_left(search, questions):
+        question = take_cheapest(questions)
+        bound = bound_after(search, position, cells, cell_count, base, question, cutoff)
+        least = min(least, bound)
+        if bound < cutoff:
+            tickets[count], count = ticket(bound, question), count + 1
+            _drop_those_under(search, position, question, questions)
+        else:
+            others = min(others, bound)
+    tickets[count] = others
+    search.top, search.nodes = mark, search.nodes + 1
+    position.lower, position.scanned = max(position.lower, least), 1
+    return count
 
 
 @inline_entry
@@ -125,7 +115,8 @@ def _doubt(search: Search, part: Frame) -> float:
     weight = weight_of(search, part.secrets, part.size)
     bits = _spread(weight + 1e-3 * part.size)
     if search.shares_verdicts:
-        bits = _CASE_BITS * bits + _spread(1.0 * weight)
+        # A question that says nothing of the verdict yet may be needed, so both kinds count.
+        bits += _spread(1.0 * weight)
         for index in range(weigh_verdicts(search, part.secrets, part.size, search.layers)):
             bits -= _spread(1.0 * search.layers[index])
     return bits
