@@ -17,7 +17,7 @@ from treebuild.text import byte_size, quoted
 
 WordList = FilePath | Iterable[str] | Mapping[str, object]
 
-BUNDLED = ("easy", "full")
+BUNDLED = ("common", "easy", "full")
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Invisible marks, a terminal's colours, and the fences of Markdown around what was pasted.
