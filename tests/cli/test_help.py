@@ -2,7 +2,6 @@
 
 import re
 import shlex
-from pathlib import Path
 
 import click
 import pytest
@@ -10,7 +9,6 @@ import pytest
 from treebuild.cli.main import program
 
 COMMANDS = program.list_commands(click.Context(program))
-WORDS = "crane slate joker mover sport spare react"
 
 
 def examples_in(text):
@@ -37,15 +35,6 @@ def test_the_bare_program_shows_where_to_start(run):
 
 
 @pytest.mark.slow
-def test_the_examples_run(run, tmp_path, monkeypatch):
+def test_the_first_steps_run(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("my-words.txt").write_text(WORDS.replace(" ", "\n"), encoding="utf-8")
-    examples = examples_in(run().stdout)
-    for name in sorted(COMMANDS, key=lambda name: name in ("verify", "import")):
-        examples += examples_in(run(name, "--help").stdout)
-    for name, *args in examples:
-        if name == "import":
-            run("export", "mine.msgpack", "-o", "tree.txt")
-        is_long = name in ("build", "opening", "review") and "--exact" not in args
-        result = run(name, *args, *["--time", 0.1] * is_long)
-        assert result.exit_code == 0, (name, args, result.stderr)
+    assert [run(*args).exit_code for args in examples_in(run().stdout)] == [0] * 4

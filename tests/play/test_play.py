@@ -249,8 +249,8 @@ def test_wordle_with_no_list_is_the_daily_puzzle(run):
     own = dict(games_played(daily.game, daily.root))["mummy"]
     assert [turn["guess"] for turn in turns[:2]] == list(own[:2]) and turns[-1]["reply"] == "X"
     assert new_player("wordle-daily").adviser.options.max_depth == 6
-    named = run("play", "wordle", "--words", "common", "--time", 0, "--threads", 1)
-    assert f"{len(load_game('wordle', words='common').secrets):,} secrets left" in named.stdout
+    named = run("play", "wordle", "--words", "easy", "--time", 0, "--threads", 1)
+    assert f"{len(load_game('wordle', words='easy').secrets):,} secrets left" in named.stdout
 
 
 @pytest.mark.slow

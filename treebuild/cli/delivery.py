@@ -48,7 +48,10 @@ class Destination:
         with reporting_beside(path):
             report()
         if self._output is None and path != self._default:
-            remark(f"Kept {shown(self._default)}, which holds a different or a better result.")
+            remark(
+                f"Kept {shown(self._default)}, as it holds another result or a better one. "
+                "To replace it, name it with -o."
+            )
         remark(f"Wrote {shown(path)}.")
 
     def _names(self) -> Iterator[str]:

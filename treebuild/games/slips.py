@@ -74,7 +74,7 @@ def possible_secrets(game: Game, history: History) -> list[str]:
 
 def no_fit_sentence(slips: Sequence[Slip]) -> str:
     if not slips:
-        return "No secret fits these replies, and no change of a single reply would let one."
+        return "No secret fits these replies, even if any one of them is changed."
     return f"No secret fits these replies. {slips[0]}"
 
 

@@ -19,14 +19,14 @@ from treebuild.views.drawing import DEFAULT_ROWS, MOST_LEVELS, MOST_ROWS, draw_t
     default=DEFAULT_ROWS,
     show_default=True,
     metavar="N",
-    help="Fold a picture into this many rows.",
+    help="The most rows in a picture.",
 )
 @click.option(
     "--levels",
     type=click.IntRange(1, MOST_LEVELS),
     default=MOST_LEVELS,
     metavar="N",
-    help="Fold a picture below this many guesses.",
+    help="Draw only this many guesses deep.",
 )
 @click.option("--seed", type=int, metavar="N", help="Draw the same tree of a mixture every time.")
 def command(

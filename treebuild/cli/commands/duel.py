@@ -11,9 +11,9 @@ import click
 from treebuild.analysis.planner import REVIEW_SECONDS
 from treebuild.analysis.review import review_game
 from treebuild.cli.commands.host import Hosting
-from treebuild.cli.commands.play import Guessing
 from treebuild.cli.commands.review import say_review
 from treebuild.cli.dialogue import Dialogue, require_free_stdin
+from treebuild.cli.guessing import Guessing
 from treebuild.cli.options import (
     game_or_tree_options,
     json_option,
@@ -45,11 +45,11 @@ _HELP = """\
     type=click.Choice(get_args(Level)),
     default="fair",
     show_default=True,
-    help="Guess at random, follow a tree, or hide and guess by a mixture.",
+    help="easy guesses at random, fair guesses well, and best hides well too.",
 )
 @click.option("--seed", type=int, help="Make the same random choices every time.")
 @click.option("--review/--no-review", default=True, help="Review your guesses (the default).")
-@time_option("The limit for each search, of a guess, a hint or the review.", REVIEW_SECONDS)
+@time_option("How long each search may take, for a guess, a hint or the review.", REVIEW_SECONDS)
 @resource_options
 @json_option
 def command(

@@ -26,7 +26,7 @@ from treebuild.tree.mixture import Mixture
 @game_options
 @click.option("-o", "--output", metavar="FILE", help="The file.  [default: GAME-mixed.msgpack]")
 @time_option("The time limit.", 60)
-@click.option("--gap", default=0.0, metavar="X", help="Stop once high - low is at most this.")
+@click.option("--gap", default=0.0, metavar="X", help="Stop once the two bounds are this close.")
 @resource_options
 @json_option
 def command(game: Game, output: str | None, as_json: bool, **settings: Any) -> None:

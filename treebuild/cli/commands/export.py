@@ -16,13 +16,13 @@ from treebuild.views.exporting import FORMATS, export_tree
     "--format",
     "format_name",
     type=click.Choice(list(FORMATS), case_sensitive=False),
-    help="By default the one that the file's ending names, or else paths.",
+    help="By default it follows the file's extension, or else is paths.",
 )
 @click.option(
     "--turns",
     type=click.IntRange(min=1),
     metavar="N",
-    help="The turns that a sheet covers. By default the opening, or as many as fit a few pages.",
+    help="How many turns a sheet covers. By default, the opening or what fits a few pages.",
 )
 @click.option("-o", "--output", metavar="FILE", default="-", help="Write here, and not to stdout.")
 @click.option("--seed", type=int, metavar="N", help="Draw the same tree of a mixture every time.")

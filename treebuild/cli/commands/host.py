@@ -34,12 +34,12 @@ Type a guess, or:
 @click.option("--seed", type=int, help="Pick the same secret every time.")
 @click.option("--hardest", metavar="TREE", help="Pick a secret that takes this tree longest.")
 @click.option("--secret", metavar="WORD", help="Hide this secret.")
-@click.option("--strict", is_flag=True, help="Refuse a guess that the lists lack.")
+@click.option("--strict", is_flag=True, help="Refuse a guess that is not in the word lists.")
 @click.option("--max-depth", type=int, metavar="N", help="End the game after N guesses.")
 @click.option(
     "--review/--no-review", default=True, help="Review the game at its end (the default)."
 )
-@time_option("The limit for each search, of a hint or of the review.", REVIEW_SECONDS)
+@time_option("How long each search may take, for a hint or the review.", REVIEW_SECONDS)
 @resource_options
 def command(
     game: GameSource,
@@ -53,7 +53,9 @@ def command(
 ) -> None:
     """Hide a secret and score your guesses, a line each."""
     if secret is not None and (seed is not None or hardest is not None):
-        raise InputError("--secret leaves nothing to pick, so it cannot take --seed or --hardest.")
+        raise InputError(
+            "--secret names the secret, and --seed and --hardest pick one. Give one or the other."
+        )
     require_free_stdin()
     host = new_host(
         game, secret, seed=seed, hardest=hardest, strict=strict, max_depth=max_depth, **limits

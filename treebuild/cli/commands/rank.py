@@ -27,11 +27,13 @@ _LARGEST_SHOWN = 3
     type=click.Choice([*MEASURES, "optimal"]),
     default="entropy",
     show_default=True,
-    help="A measure of one guess, or the least total of a whole tree.",
+    help="How to rate a guess. optimal searches the whole game after it.",
 )
 @click.option("--after", default="", metavar="TURNS", help='The position: "sport=2 spore=3".')
 @click.option("--top", type=int, default=10, show_default=True, help="How many guesses to list.")
-@click.option("--guess", metavar="WORD", help="Show this guess alone, with all its parts.")
+@click.option(
+    "--guess", metavar="WORD", help="Show only this guess, with the secrets left by each reply."
+)
 @time_option(f"How long to search, with --by optimal.  [default: {DEFAULT_SECONDS:g}]")
 @click.option("--exact", is_flag=True, help="With --by optimal: search until all is proven.")
 @resource_options
@@ -45,7 +47,7 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """List the best guesses at a position, with their parts."""
+    """List the best guesses at a position, and how each splits the secrets that are left."""
     from treebuild.analysis.rank import rank_guesses  # loads numpy, which --help does without
 
     if by != "optimal" and (exact or time is not None):

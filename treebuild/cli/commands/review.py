@@ -24,8 +24,8 @@ _TWISTED = "* Twisted Jotto forbids it"  # After the first time, the star alone.
 @click.command()
 @game_or_tree_options
 @click.option("--after", required=True, metavar="TURNS", help='The game: "sport=2 ... mover=X".')
-@click.option("--secret", metavar="WORD", help="Work out the replies: --after needs only guesses.")
-@time_option(f"The limit for each search; a turn takes three.  [default: {REVIEW_SECONDS:g}]")
+@click.option("--secret", metavar="WORD", help="The secret. --after then needs only the guesses.")
+@time_option(f"How long each search may take. A turn has three.  [default: {REVIEW_SECONDS:g}]")
 @click.option("--exact", is_flag=True, help="No time limit: prove every figure.")
 @resource_options
 @json_option

@@ -19,7 +19,7 @@ from treebuild.tree.sources import GameSource, as_game
 @click.option(
     "--strategy",
     type=click.Choice(["random", *MEASURES]),
-    help="Guess any possible secret (the default for a GAME), or the best guess by a measure.",
+    help="random, the default for a GAME, guesses any possible secret. The rest are greedy.",
 )
 @click.option("--tree", metavar="TREE", help="Follow this tree instead.")
 @click.option("--games", type=int, help=f"How many games to play.  [default: {DEFAULT_GAMES}]")

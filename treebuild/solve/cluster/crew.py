@@ -89,7 +89,7 @@ class Crew(Workers):
             self._errands[number].losses += 1
             if self._errands[number].losses == _MOST_LOSSES:
                 raise ClusterError(
-                    f"{_MOST_LOSSES} workers in turn were lost with the same unit of work. "
+                    f"{_MOST_LOSSES} workers died, each on the same piece of the search. "
                     "See their logs: they may be short of memory."
                 )
         self._unsent += member.in_hand
