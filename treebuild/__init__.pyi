@@ -3,7 +3,7 @@ from .analysis.build import build_tree as build_tree
 from .analysis.certify import certify as certify
 from .analysis.equilibrium.search import find_equilibrium as find_equilibrium
 from .analysis.imported import import_tree as import_tree
-from .analysis.opening.search import Opening as Opening
+from .analysis.opening import Opening as Opening
 from .analysis.opening.search import best_openings as best_openings
 from .analysis.rank import RankedGuess as RankedGuess
 from .analysis.rank import rank_guesses as rank_guesses

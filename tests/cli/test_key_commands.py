@@ -1,5 +1,6 @@
 """Every command on a key, in a key's own words."""
 
+import itertools
 import json
 import random
 import re
@@ -48,6 +49,7 @@ def data(result):
         ["review", "--after", SUPPLY],
         ["simulate"],
         ["export", "--format", "key"],
+        ["opening", "--size", 2],
     ],
     ids=str,
 )
@@ -137,6 +139,21 @@ def test_a_greedy_key_is_whole_and_has_a_true_bound(seed):
     least = least_total(game, Options(), loosest_depth(game, Options()))
     assert tree.total_bound <= least <= tree.figures.total
     assert treebuild.simulate(game, measure, games=None).mean == pytest.approx(tree.mean)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_best_openings_are_those_of_trying_every_order(seed):
+    game = random_key(random.Random(seed))
+    size = min(len(game.guesses), 1 if len(game.guesses) > 8 else 2 + (len(game.guesses) < 6))
+    totals = [
+        min(least_total(game, Options(opening=each), 20) for each in itertools.permutations(some))
+        for some in itertools.combinations(game.guesses, size)
+    ]
+    found = treebuild.best_openings(game, size, top=3, exact=True, threads=1)
+    assert [each.total for each in found] == list(map(game.unscaled, sorted(totals)[:3]))
+    assert found[0].optimal
+    [hasty] = treebuild.best_openings(game, size, time=0, threads=1)
+    assert hasty.size_bound <= found[0].total <= hasty.total
 
 
 def test_a_review_adds_up_to_the_cost_that_was_paid(run, faults):

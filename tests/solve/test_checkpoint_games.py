@@ -14,6 +14,7 @@ CASES = Path(__file__).parents[1] / "files" / "cases"
 VERSION_2 = STORED / "odd-names-v2.checkpoint"
 NAMES = ["a", "a b", "a%20b", "b", "a=b", "=", "%", "1 a b", "%0A", "é %C3%A9", "100%"]
 REPLIES = ["is less", "x=y", "50%", "new\nline"]
+FAULTS = {"cost_row": "minutes", "label_column": "fix", "weighted": True, "weight_column": "weight"}
 WORDS = ["bat", "cat", "hat", "mat", "pig", "dig", "big", "bag", "hag"]
 
 
@@ -27,6 +28,8 @@ def odd_names(shift=0):
 GAMES = {
     "function": odd_names,
     "table": lambda: load_game("table", table=CASES / "animals.csv"),
+    "key": lambda: load_game("key", table=CASES / "faults.csv", **FAULTS),
+    "uncertain": lambda: load_game("key", table="example"),
     "sums": lambda: load_game("wordle", words=CASES / "sums.txt", alphabet="0123456789+-*/="),
     "tiles": lambda: load_game("wordle", words=CASES / "welsh.txt", language="cy"),
     "colours": lambda: load_game("mastermind", pegs=2, alphabet="RGBY"),

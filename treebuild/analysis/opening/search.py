@@ -4,12 +4,13 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from treebuild.analysis.opening import Opening
+from treebuild.analysis.opening.key import KeyOpeningSearch
 from treebuild.analysis.opening.plain import PlainPlay
 from treebuild.analysis.opening.shortlist import Shortlist
 from treebuild.errors import InputError, Stopped
@@ -24,7 +25,6 @@ from treebuild.solve.progress import Progress
 from treebuild.solve.resources import checked_threads
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
-from treebuild.text import counted
 from treebuild.tree.sources import GameSource, as_game
 
 MOST_GUESSES = 100
@@ -40,21 +40,6 @@ _CHEAP_PROOF, _QUICK_WORK = 50_000_000, 3_000_000
 # The first look ends after this many openings that are not among the best.
 _PATIENCE = 400
 _NEAR_TURNS, _RACE_RATIO = 3, 4
-
-
-@dataclass(frozen=True)
-class Opening:
-    """The guesses of `opening`, then the best play found, take `total` and no less than
-    `total_bound`. No opening of its size takes less than `size_bound`; it is `optimal` if it does
-    no worse than that.
-    """
-
-    opening: tuple[str, ...]
-    total: int | float
-    mean: float
-    total_bound: int | float
-    size_bound: int | float
-    optimal: bool
 
 
 def best_openings(
@@ -77,7 +62,7 @@ def best_openings(
     game = as_game(game)
     count = len(set(game.guesses) - game.avoided)
     if not 1 <= size <= min(count, MOST_GUESSES):
-        guesses = counted(count, "guess", "guesses")
+        guesses = game.terms.count(count)
         limit = f"{MOST_GUESSES}" if count > MOST_GUESSES else f"the game's {guesses}"
         raise InputError(f"The size of an opening must be from 1 to {limit}, not {size}.")
     if top < 1:
@@ -88,11 +73,11 @@ def best_openings(
             progress(clock.elapsed, search.opening(search.leaders[0]))
 
     clock = Clock(checked_time(time, exact, DEFAULT_SECONDS), report)
-    search = OpeningSearch(
-        game, size, top, clock, Solver(Matrix(game), threads=threads, memory=memory)
-    )
+    solver = Solver(Matrix(game), threads=threads, memory=memory)
+    kind = KeyOpeningSearch if game.ending.verdict_of else OpeningSearch
+    search: Any = kind(game, size, top, clock, solver)
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
-        found = search.run(pool.map)
+        found: list[Opening] = search.run(pool.map)
     if clock.interrupted:
         raise Stopped(found)
     return found

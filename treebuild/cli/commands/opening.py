@@ -9,12 +9,13 @@ from treebuild.cli.display import status_display
 from treebuild.cli.options import game_options, json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
 from treebuild.errors import Stopped
+from treebuild.games.ending import Terms
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
-from treebuild.text import counted, table_lines
+from treebuild.text import table_lines
 
 if TYPE_CHECKING:
-    from treebuild.analysis.opening.search import Opening
+    from treebuild.analysis.opening import Opening
 
 
 @click.command()
@@ -40,12 +41,12 @@ def command(game: Game, as_json: bool, **settings: Any) -> None:
         with status_display() as show:
             openings = best_openings(game, **settings, progress=note)
     except Stopped as stop:
-        _report(stop.best, as_json)
+        _report(game.terms, stop.best, as_json)
         raise
-    _report(openings, as_json)
+    _report(game.terms, openings, as_json)
 
 
-def _report(openings: "list[Opening]", as_json: bool) -> None:
+def _report(terms: Terms, openings: "list[Opening]", as_json: bool) -> None:
     if as_json:
         say_json(list(map(asdict, openings)))
         return
@@ -55,7 +56,7 @@ def _report(openings: "list[Opening]", as_json: bool) -> None:
     ]
     say("\n".join(table_lines([("Opening", "Total", "Its bound", "Mean"), *rows], "<>>>")))
     best = openings[0]
-    size = counted(len(best.opening), "guess", "guesses")
+    size = terms.count(len(best.opening))
     if best.optimal:
         say(f"Optimal: it is proven that no opening of {size} does better than {best.total:,}.")
     else:
