@@ -76,7 +76,7 @@ def in_legs(path, game, options, chance, budget, engines=(EVERY_RULE,), **saving
         tree = verified(game, options, solution)
         assert tree.optimal
         assert options.minimize == "mean" or tree.worst == expected[1]
-        assert (options.minimize == "worst" and exact) or tree.total == expected[0]
+        assert (options.minimize == "worst" and exact) or tree.figures.total == expected[0]
 
 
 @pytest.fixture(autouse=True)

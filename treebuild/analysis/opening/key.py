@@ -13,7 +13,7 @@ from treebuild.solve.budget import Budget, Clock
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
 
-_FIRST_WORK, _WORK_RATIO = 100_000, 8
+_FIRST_WORK, _WORK_RATIO = 3_000_000, 8
 
 
 class _Start(NamedTuple):
