@@ -25,6 +25,7 @@ from treebuild.tree.model import Options
 TREES = Path(__file__).parent.parent / "trees"
 
 RECORDS = {
+    "jotto-common": "jotto --words common",
     "jotto-easy": "jotto",
     "jotto-easy-worst": "jotto --minimize worst",
     "jotto-full": "jotto --words full",

@@ -11,6 +11,7 @@ from treebuild import InputError, load_game, parse_position, score
     ("name", "options", "count"),
     [
         ("jotto", {}, 4442),
+        ("jotto", {"words": "common"}, 600),
         ("twisted-jotto", {}, 4442),
         ("wordle", {}, 4442),
         ("count-rugen", {}, 7030),

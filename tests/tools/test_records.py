@@ -81,6 +81,11 @@ def test_a_cheap_cap_removes_misses():
     assert tree.worst > 5 >= shorter.worst and shorter.root.guess == tree.root.guess
 
 
+def test_the_shipped_jotto_common_is_the_default_game_on_that_dictionary():
+    tree = load_tree("jotto-common")
+    assert (tree.game, tree.total, tree.optimal) == (load_game("jotto", words="common"), 3156, True)
+
+
 def test_a_timed_search_is_plotted(tmp_path):
     tree, totals = time_plot.timed_search(load_game("mastermind"), 60, 1)
     assert list(totals.values()) == sorted(set(totals.values()), reverse=True)
