@@ -42,6 +42,8 @@ PEERS = {
         fixed_paths={"SECRETS": "words/solution_words_2.txt", "GUESSES": "words/guess_words_2.txt"},
         address_space=19 << 30,
     ),
+    "key": Peer("the baseline for keys", r"^total (\d+),", r" nodes (\d+)$"),
+    "streed": Peer("a program that gives pystreed a table and a depth", r"^total (\d+),"),
     "jotto": Peer("the Jotto baseline", r"^width \d+ total (\d+) "),
     "jotto-bits": Peer("the Jotto baseline on bit sets", r"^total (\d+),", r" (\d+) scans"),
 }

@@ -35,9 +35,9 @@ class Words:
         return words[: self.first]
 
     def _file(self, data: Path | None) -> list[str]:
-        for folder in (data, data / "words") if data else ():
+        for folder in (data, data / "words", data / "tables") if data else ():
             if (folder / self.source).is_file():
-                return (folder / self.source).read_text(encoding="utf-8").split()
+                return (folder / self.source).read_text(encoding="utf-8").splitlines()
         raise BenchmarkError(f"{self.source} is missing. Name its folder with --data.")
 
 
@@ -147,7 +147,32 @@ BESIDE_PEERS = [
     ),
 ]
 
+KEY = "key --table TABLE"
+COSTED_KEY = f"{KEY} --cost-row cost --weighted --weight-column weight"
+
+
+def _key(name: str, build: str, total: int | None) -> Workload:
+    return Workload(name, build, total, {"TABLE": Words(f"{name}.csv")}, "key", "TABLE")
+
+
+KEYS = [
+    _key("faults-100", COSTED_KEY, 53437),
+    _key("parts-100", f"{COSTED_KEY} --label-column label", 51902),
+    _key("sort-7", KEY, 62416),
+    _key("faults-150", COSTED_KEY, 49680),
+    # STreeD takes no weights, and needs a depth.
+    Workload(
+        "parts-100-within-7",
+        f"{KEY} --cost-row cost --label-column label --ignore-column weight --max-depth 7",
+        1822,
+        {"TABLE": Words("parts-100.csv")},
+        "streed",
+        "TABLE 7",
+    ),
+]
+
 GROUPS = {
+    "keys": KEYS,
     "peers": BESIDE_PEERS,
     "proofs": [
         Workload("wordle-all", WORDLE, 7920, ORIGINAL, threads=2),
