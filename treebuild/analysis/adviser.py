@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from treebuild.analysis.planner import Planner, shipped_for, strategy_for, strategy_of, weighed
+from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
 from treebuild.games.key import open_questions, without_unanswered
 from treebuild.games.rules import History, Turn
@@ -193,9 +194,10 @@ class Adviser:
         return None
 
     def _overrun(self, strategy: Strategy) -> int:
-        """By how many guesses `strategy` may exceed the depth cap."""
-        cap = self.options.max_depth
-        return 0 if cap is None else max(0, len(self.history) + strategy.worst - cap)
+        """By how many guesses `strategy` may exceed the cap, which counts no unanswered one."""
+        cap, is_key = self.options.max_depth, bool(self.game.ending.verdict_of)
+        made = sum(not (is_key and turn.reply == UNKNOWN) for turn in self.history)
+        return 0 if cap is None else max(0, made + strategy.worst - cap)
 
     def _cost(self, strategy: Strategy) -> tuple[int, ...]:
         if self.options.minimize == "worst":

@@ -96,7 +96,8 @@ class Reader:
     def first_guesses(self, source: WordList, game: Game) -> tuple[str, ...]:
         playable = self._playable(source, game.rules)
         guesses = sorted(map(game.spelled, self._guesses(source, playable)))
-        if unlisted := [guess for guess in guesses if guess not in game.listed]:
+        unlisted = [guess for guess in guesses if guess not in game.listed]
+        if unlisted and not game.ending.verdict_of:  # A key refuses them.
             self.remark(
                 f"{name_of(source)}: the word lists lack "
                 f"{counted(len(unlisted), 'guess', 'guesses')}, such as {quoted(unlisted[0])}, "

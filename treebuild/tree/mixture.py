@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 from treebuild.errors import InputError, VerificationError
 from treebuild.games.game import Game
 from treebuild.games.renaming import Renaming
-from treebuild.games.rules import WIN
 from treebuild.games.typed import checked_guess
 from treebuild.text import counted, quoted
 from treebuild.tree.model import MAX_DEPTH, Node, Options, Tree, measure
@@ -71,8 +70,8 @@ class Forest:
         else:
             guess = game.guesses[self.guesses[node - 1]]
             steps = self.steps[self._starts[node - 1] : self._starts[node]]
-        parts = {WIN: secrets} if secrets == [guess] else split(secrets, guess)
-        found = parts.pop(WIN, [])
+        outcome = game.outcome(secrets, guess, split)
+        found, parts = outcome.ended, outcome.open
         if len(parts) != len(steps) or max(steps, default=-1) >= node:
             raise VerificationError(
                 f"Node {node} lacks the right branches: its guess {quoted(guess)} "
