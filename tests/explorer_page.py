@@ -13,6 +13,7 @@ from treebuild.views.drawing import draw_tree
 
 FIREFOX = os.environ.get("TREEBUILD_BROWSER") == "firefox"
 PHONE = {"width": 390, "height": 720}
+NARROW = {"width": 320, "height": 568}
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",

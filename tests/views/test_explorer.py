@@ -8,14 +8,13 @@ from dataclasses import replace
 import pytest
 from explorer_page import (
     FIREFOX,
+    NARROW,
     every,
     guess,
     marks,
     on_screen,
-    phone_page,
     rows,
     type_own,
-    visitor,
 )
 from own_games import GREEK, ODD_NAMES, OWN_GAMES, rude_tree
 from sample_trees import hand_tree, plain_tree, random_game
@@ -24,21 +23,10 @@ from treebuild.games.game import Game
 from treebuild.games.load import load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.views.drawing import draw_tree
+from treebuild.views.explorer import explorer_page
 from treebuild.views.inspection import inspect_tree
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture(scope="module")
-def phone():
-    with phone_page() as page:
-        yield page
-
-
-@pytest.fixture
-def visit(phone, tmp_path):
-    with visitor(phone, tmp_path) as open_page:
-        yield open_page
 
 
 @pytest.fixture(scope="module")
@@ -162,7 +150,7 @@ def test_everything_is_reached_by_keyboard(visit):
 
 def test_nothing_overflows_a_phone(visit, wordle):
     page = visit(wordle, worst=True)
-    page.set_viewport_size({"width": 320, "height": 640})
+    page.set_viewport_size(NARROW)
     page.click("#all-replies summary")
     for _ in range(5):
         page.locator("#branches details:not([open]) > summary:visible").first.click()
@@ -172,7 +160,7 @@ def test_nothing_overflows_a_phone(visit, wordle):
 def test_the_address_wins_over_the_drawn_position_and_may_be_wrong(visit):
     assert guess(visit(hand_tree(), after="mover=0")) == "fuzzy"
     page = visit(hand_tree(), "#after=MOVER=1+least=2&show=constructor:%", after="mover=0")
-    assert guess(page) == "least" and "no turn least=2" in page.inner_text("#notice")
+    assert guess(page) == "least" and "stops before least=2" in page.inner_text("#notice")
 
 
 def test_words_and_addresses_stay_text(visit):
@@ -190,7 +178,7 @@ def test_a_guess_of_ones_own_leaves_the_tree_and_undo_returns_to_it(visit):
     for text, cause in (
         ("abc", "has 3 letters"),
         ("ab1de", "not a word"),
-        ("fuzzy=3", "No secret"),
+        ("fuzzy=3", "No listed secret"),
     ):
         type_own(page, text)
         assert cause in page.inner_text("#own-fault") and guess(page) == "mover"
@@ -232,7 +220,7 @@ def test_the_page_scores_judges_and_advises_by_the_games_rules(visit, name):
             turns.push([guess, replyTo(guess, secret), legal.sort().join()]);
             const next = after(position, guess, replyTo(guess, secret));
             position = parseTurns(positionAt(ROOT), formatTurns(next.turns)).position;
-            if (position.won) return turns;
+            if (position.isOver) return turns;
         }
     })"""
     for turns in page.evaluate(play, starts):
@@ -271,17 +259,26 @@ def test_names_and_replies_stay_text_through_a_link(visit):
     assert rows(page, "#history bdi") == [ODD_NAMES[0], reply] and not page.locator("i").count()
 
 
-def test_an_offensive_secret_is_masked_until_it_must_be_said(visit):
+def test_no_single_tap_reveals_an_offensive_secret(visit):
     tree, rude = rude_tree()
-    steps = inspect_tree(tree).path(rude)
+    steps, hidden = inspect_tree(tree).path(rude), f"{rude[0]}••••"
     page = visit(tree, f"#show=length:{len(steps)}")
-    assert rude not in page.inner_text("main") and f"{rude[0]}••••" in page.inner_text("#result")
-    assert guess(visit(tree, address(steps[:-1]))) == rude
+    page.click(f"#result button:has-text('{hidden}')")
+    assert page.inner_text("#result h3").startswith(f"{hidden} takes")
+    assert rude not in page.inner_text("main") + page.url
+    page.click("#result .reveal")
+    assert page.inner_text("#result h3").startswith(f"{rude} takes")
+    page = visit(tree, address(steps[:-1]))
+    assert guess(page) == hidden and rude not in page.inner_text("main")
+    page.click("#prompt .reveal")
+    assert guess(page) == rude
 
 
-def test_long_replies_keep_inside_their_buttons(visit):
-    words = load_game("wordle", length=8).secrets[::300]
-    page = visit(plain_tree(load_game("wordle", length=8, words=words)))
+@pytest.mark.parametrize("length", [8, 10])
+def test_long_replies_keep_inside_their_buttons_and_tiles_to_one_row(visit, length):
+    words = load_game("wordle", length=length).secrets[::100]
+    page = visit(plain_tree(load_game("wordle", length=length, words=words)))
+    page.set_viewport_size(NARROW)
     page.click("#all-replies summary")
     inside = "box.right < part.closest('button').getBoundingClientRect().right"
     assert every(page, ".choices .tiles span", inside)
@@ -374,11 +371,11 @@ def test_late_in_a_game_the_replies_are_on_a_phones_screen_and_fit_a_thumb(visit
     assert every(page, "button, summary, input", "box.height >= 44 && box.width >= 44")
 
 
-def test_a_game_whose_table_is_too_large_is_played_within_its_tree(visit, monkeypatch):
-    monkeypatch.setattr("treebuild.views.explorer._MOST_CELLS", 1)
-    tree = plain_tree(OWN_GAMES["table"]())
-    page = visit(tree, "#after=nobody=no")
-    assert page.is_visible("#no-own") and page.is_hidden("#own")
+def test_a_game_whose_table_is_too_large_is_played_within_its_tree(visit, tmp_path):
+    tree, path = plain_tree(OWN_GAMES["table"]()), tmp_path / "large.html"
+    path.write_text(explorer_page(inspect_tree(tree), "large", most_cells=1), encoding="utf-8")
+    (page := visit(tree)).goto(f"{path.as_uri()}#after=nobody=no")
+    assert page.is_visible("#no-own")
     assert "only the tree's guesses" in page.inner_text("#notice")
     reply, below = next(iter(tree.root.branches.items()))
     page.click(f"[data-reply='{reply}']")

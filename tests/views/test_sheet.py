@@ -82,3 +82,8 @@ def test_turns_are_for_a_sheet_alone():
         export_tree(hand_tree(), "dot", turns=2)
     with pytest.raises(InputError, match="at least 1"):
         export_tree(hand_tree(), "sheet", turns=0)
+
+
+def test_a_sheet_says_what_to_do_when_no_row_fits():
+    assert "may be a word of the full dictionary" in export_tree(hand_tree(), "sheet")
+    assert "is not on this list" in export_tree(plain_tree(OWN_GAMES["table"]()), "sheet")

@@ -26,8 +26,8 @@ _TYPED = {
     "+": "+ ^ ↑ ⬆ ▲ 🔼 🔺 ⏫ up higher",
     "-": "- \N{MINUS SIGN} v ↓ ⬇ ▼ 🔽 🔻 ⏬ down lower",
 }
-_MARK_OF = {form: mark for mark, forms in _TYPED.items() for form in forms.split()}
-_FORM = re.compile("|".join([*map(re.escape, sorted(_MARK_OF, key=len, reverse=True)), "."]))
+MARK_OF = {form: mark for mark, forms in _TYPED.items() for form in forms.split()}
+_FORM = re.compile("|".join([*map(re.escape, sorted(MARK_OF, key=len, reverse=True)), "."]))
 # Gaps, the selector of an emoji's style, and what a chat adds to a name, as in `:red_square:`.
 _PADDING = re.compile(r"[\s,:_\ufe0f]|large|square|arrow")
 
@@ -70,7 +70,7 @@ class Attributes(Tabled, name=ATTRIBUTES):
     def typed_marks(self, text: str) -> str:
         """The marks that `text` holds as letters, words, squares or arrows, or else nothing."""
         tidy = _PADDING.sub("", unicodedata.normalize("NFKC", text).lower())
-        marks = [_MARK_OF.get(form, "") for form in _FORM.findall(tidy)]
+        marks = [MARK_OF.get(form, "") for form in _FORM.findall(tidy)]
         return "".join(marks) if all(marks) else ""
 
     def typed_reply(self, text: str, guess: str) -> str | None:

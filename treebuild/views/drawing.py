@@ -11,6 +11,7 @@ from treebuild.tree.model import Tree
 from treebuild.views.captions import listed
 from treebuild.views.explorer import explorer_page
 from treebuild.views.inspection import inspect_tree
+from treebuild.views.pages import title_of
 
 DEFAULT_ROWS = 32
 MOST_ROWS = 200
@@ -44,7 +45,8 @@ def draw_tree(
     check_writable(path)
     view = inspect_tree(drawn_tree(tree, seed), after)
     if ending.startswith(".htm"):
-        write_atomically(path, explorer_page(view, worst=worst).encode())
+        page = explorer_page(view, title_of(tree, view.tree), worst=worst)
+        write_atomically(path, page.encode())
         return
     from treebuild.views.picture import paint  # matplotlib is slow to import
 

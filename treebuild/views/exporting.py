@@ -15,6 +15,7 @@ from treebuild.tree.formats import paths_text, selby_text
 from treebuild.tree.model import Tree
 from treebuild.views.digraph import ROOT, Graph, to_graph
 from treebuild.views.field_guide import field_guide_text
+from treebuild.views.pages import title_of
 from treebuild.views.sheet import sheet_text
 
 _NODE_KEYS = ("guess", "turn", "secrets", "total", "mean", "worst")
@@ -34,11 +35,12 @@ def export_tree(
     """
     if format not in FORMATS:
         raise InputError(f"'{printable(format)}' is not a format: use {', '.join(FORMATS)}.")
-    if turns is None:
-        return FORMATS[format](drawn_tree(tree, seed))
-    if format != "sheet":
+    if format == "sheet":
+        drawn = drawn_tree(tree, seed)
+        return sheet_text(drawn, title_of(tree, drawn), turns)
+    if turns is not None:
         raise InputError(f"--turns is for --format sheet: {format} holds the whole tree.")
-    return sheet_text(drawn_tree(tree, seed), turns)
+    return _TEXT_FORMATS[format](drawn_tree(tree, seed))
 
 
 def _json_text(tree: Tree) -> str:
@@ -102,12 +104,12 @@ def _graphml_text(tree: Tree) -> str:
     return text
 
 
-FORMATS: dict[str, Callable[[Tree], str]] = {
+_TEXT_FORMATS: dict[str, Callable[[Tree], str]] = {
     "paths": paths_text,
     "selby": selby_text,
     "json": _json_text,
     "dot": _dot_text,
     "graphml": _graphml_text,
     "key": field_guide_text,
-    "sheet": sheet_text,
 }
+FORMATS = (*_TEXT_FORMATS, "sheet")

@@ -9,6 +9,7 @@ from treebuild.text import counted
 from treebuild.tree.model import Tree
 from treebuild.views.captions import amount, proof_text
 from treebuild.views.digraph import ROOT, to_graph
+from treebuild.views.pages import escaped, fill
 
 _WIDTH = 78
 _LEAST_DOTS = 3
@@ -26,23 +27,38 @@ def field_guide_text(tree: Tree) -> str:
     if not tree.game.ending.verdict_of:
         raise InputError("The format key is for the game key, which ends without a guess.")
     couplets = _couplets(tree)
-    sources: list[dict[int, None]] = [{} for _ in couplets]
-    for index, couplet in enumerate(couplets):
-        for _, lead in couplet.leads:
-            if isinstance(lead, int):
-                sources[lead][index] = None
+    notes = _notes(tree.game, couplets)
     margin = len(str(len(couplets))) + 2
     longest = max(len(reply) for couplet in couplets for reply, _ in couplet.leads)
     column = min(max(longest + 1 + _LEAST_DOTS, 24), _WIDTH // 2)
     lines = textwrap.wrap(_heading(tree), _WIDTH)
     for index, (question, leads) in enumerate(couplets):
         number = f"{index + 1}.".ljust(margin)
-        lines += ["", f"{number}{question}{_notes(tree.game, question, list(sources[index]))}"]
+        lines += ["", f"{number}{question}{notes[index]}"]
         for reply, lead in leads:
             dots = "." * max(_LEAST_DOTS, column - len(reply) - 1)
             target = f"go to {lead + 1}" if isinstance(lead, int) else lead
             lines.append(f"{'':{margin + 2}}{reply} {dots} {target}")
     return "\n".join(lines) + "\n"
+
+
+def field_guide_page(tree: Tree, title: str) -> str:
+    """The same key as a page to print, whose numbers are links too."""
+    couplets, items = _couplets(tree), []
+    notes = _notes(tree.game, couplets)
+    for index, (question, leads) in enumerate(couplets):
+        items.append(
+            f'<li id="step-{index + 1}"><bdi class="question">{escaped(question)}</bdi>'
+            f'<span class="small">{notes[index]}</span>'
+        )
+        for reply, lead in leads:
+            if isinstance(lead, int):
+                target = f'<a href="#step-{lead + 1}">go to {lead + 1}</a>'
+            else:
+                target = f'<bdi class="answer">{escaped(lead)}</bdi>'
+            items.append(f'<p><bdi>{escaped(reply)}</bdi><span class="dots"></span>{target}</p>')
+    texts = {"worst": tree.game.terms.count(tree.worst)}
+    return fill("key.html", "sheet.css", tree, title, texts, couplets="\n".join(items))
 
 
 def _heading(tree: Tree) -> str:
@@ -54,13 +70,20 @@ def _heading(tree: Tree) -> str:
     )
 
 
-def _notes(game: Game, question: str, sources: list[int]) -> str:
-    """What the question costs, and the steps that lead to it, for a reader who must go back."""
-    cost = amount(game.price_of(question) / game.price_scale)
-    notes = [f"cost {cost}"] if game.prices else []
-    if sources:
-        notes.append(f"from {', '.join(str(source + 1) for source in sources)}")
-    return f"  ({'; '.join(notes)})" if notes else ""
+def _notes(game: Game, couplets: list[_Couplet]) -> list[str]:
+    """What each question costs, and the steps that lead to it, for a reader who must go back."""
+    sources: list[dict[str, None]] = [{} for _ in couplets]
+    notes = []
+    for index, (question, leads) in enumerate(couplets):
+        for _, lead in leads:
+            if isinstance(lead, int):
+                sources[lead][str(index + 1)] = None
+        cost = amount(game.price_of(question) / game.price_scale)
+        parts = [f"cost {cost}"] if game.prices else []
+        if sources[index]:
+            parts.append(f"from {', '.join(sources[index])}")
+        notes.append(f"  ({'; '.join(parts)})" if parts else "")
+    return notes
 
 
 def _couplets(tree: Tree) -> list[_Couplet]:

@@ -3,24 +3,30 @@
 from itertools import count
 
 from treebuild.errors import InputError
+from treebuild.games.attributes import Attributes
 from treebuild.text import counted
 from treebuild.tree.model import Tree
 from treebuild.views import digraph, pages
 from treebuild.views.captions import discreet, is_right_to_left, masked_words
 from treebuild.views.digraph import ROOT, Graph, Step
+from treebuild.views.field_guide import field_guide_page
 from treebuild.views.pages import escaped
 
 _USUAL_ROWS = 250
 _USUAL_TURNS = 4
 
 
-def sheet_text(tree: Tree, turns: int | None = None) -> str:
+def sheet_text(tree: Tree, title: str, turns: int | None = None) -> str:
     """The sheet for `turns` turns: by default the opening, or else as many as give a few pages."""
+    if tree.game.ending.verdict_of:
+        if turns is not None:
+            raise InputError("A key's sheet holds the whole key, so it takes no --turns.")
+        return field_guide_page(tree, title)
     if turns is not None and turns < 1:
         raise InputError("A sheet covers at least 1 turn.")
     graph = digraph.to_graph(tree)
     turns = turns or len(tree.options.opening) or _turns_that_fit(graph)
-    return _Sheet(tree, graph, _run_ends(graph, turns)).page()
+    return _CribSheet(tree, graph, _run_ends(graph, turns)).page(title)
 
 
 def _run_ends(graph: Graph, turns: int) -> list[int]:
@@ -40,7 +46,7 @@ def _turns_that_fit(graph: Graph) -> int:
     )
 
 
-class _Sheet:
+class _CribSheet:
     def __init__(self, tree: Tree, graph: Graph, ends: list[int]) -> None:
         self.tree, self.graph = tree, graph
         self.masked = masked_words(tree.game)
@@ -58,7 +64,7 @@ class _Sheet:
             }
             self.fixed.append(None if others else guess)
 
-    def page(self) -> str:
+    def page(self, title: str) -> str:
         rows, above = [], list[Step]()
         for end, run in self.runs.items():
             rows.append(self._row(end, run, above))
@@ -67,14 +73,33 @@ class _Sheet:
             f"<th>{turn}. {self._word(guess) if guess else 'Guess'}</th>"
             for turn, guess in enumerate(self.fixed, 1)
         ]
+        kind = self.tree.game.rules.kind
         wide = len(heads) > _USUAL_TURNS or self.tree.game.rules.table
         return pages.fill(
-            "sheet",
+            "sheet.html",
+            "sheet.css",
             self.tree,
-            {"runs": counted(len(rows), "run"), "layout": "wide" if wide else "narrow"},
+            title,
+            {
+                "runs": counted(len(rows), "run"),
+                "layout": "wide" if wide else "narrow",
+                "no_row": self._no_row(),
+                "marks": kind.meaning() if isinstance(kind, Attributes) else "",
+            },
             start=self._start(),
             heads="".join(heads),
             rows="\n".join(rows),
+        )
+
+    def _no_row(self) -> str:
+        """What to do when the sheet has run out."""
+        lost = "If no row has your replies, or no secret is left,"
+        if not (wider := pages.wider_game(self.tree.game)[1]):
+            return f"{lost} the secret is not on this list, or a reply is wrong."
+        return (
+            f"{lost} the secret may be a word of {wider} that this sheet lacks. Go on by guessing "
+            "any word that fits every reply so far, or type 'full' in 'treebuild play'. "
+            "Only if no word fits is a reply wrong."
         )
 
     def _start(self) -> str:
@@ -103,8 +128,8 @@ class _Sheet:
         return f"<bdi>{escaped(discreet(word, self.masked))}</bdi>"
 
     def _reply(self, guess: str, reply: str) -> str:
-        if not self.tree.game.rules.kind.marks_letters:
+        if not pages.has_marks(self.tree.game):
             return f'<bdi class="reply">{escaped(reply)}</bdi>'
-        tiles = "".join(f'<span class="mark-{mark}">{mark}</span>' for mark in reply)
-        direction = "rtl" if is_right_to_left(guess) else "ltr"
+        tiles = "".join(f'<span class="{pages.mark_class(mark)}">{mark}</span>' for mark in reply)
+        direction = "rtl" if is_right_to_left(guess) and not self.tree.game.rules.table else "ltr"
         return f'<span class="reply tiles" dir="{direction}">{tiles}</span>'

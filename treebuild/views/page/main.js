@@ -7,36 +7,52 @@ const places = new Map();
 function readAddress() {
   if (!location.hash) return { position: positionAt(start.node), shown: start.show };
   const query = new URLSearchParams(location.hash.slice(1));
-  const { position, fault } = parseTurns(positionAt(ROOT), query.get("after") ?? "");
-  const shown = query.get("show") ?? "";
-  if (fault)
-    return {
-      position,
-      shown,
-      warning: `This game has no turn ${fault.turn} there, so it stops before it. ${fault.why}`,
-    };
-  if (!query.get("guess")) return { position, shown };
-  const own = spelled(query.get("guess"));
-  const why = refusal(position, own);
-  return why ? { position, shown, warning: `The link's guess is left out. ${why}` } : { position, shown, own };
+  const [turns, shown] = [query.get("after") ?? "", query.get("show") ?? ""];
+  const { position, fault } = parseTurns(positionAt(ROOT), turns, query.has("full"));
+  if (fault) {
+    const warning = `The link's game stops before ${fault.turn}. ${fault.why}`;
+    return { position, shown, warning, offer: widenButton(positionAt(ROOT), turns, fault) };
+  }
+  const own = query.get("guess") ? spelled(query.get("guess")) : undefined;
+  const why = own !== undefined && refusal(position, own);
+  if (why) return { position, shown, warning: `The link's ${terms.guess} is left out. ${why}` };
+  if (query.has("marks") && !position.isOver) {
+    const guess = own ?? advised(position);
+    const marks = marksOf(guess, query.get("marks"));
+    if (marks) entry(marksMade, marksKey(position, guess), () => marks);
+  }
+  return { position, shown, own };
+}
+
+function addressOf(position, own, shown) {
+  const query = new URLSearchParams({ after: formatTurns(position.turns) });
+  if (position.isWide) query.set("full", "1");
+  if (own !== undefined) query.set("guess", own);
+  const marks = !position.isOver && marksMade.get(marksKey(position, own ?? advised(position)));
+  if (marks) query.set("marks", marks.join(""));
+  if (shown) query.set("show", shown);
+  return `#${query.toString().replace(/%3D|%2C|%3A/g, decodeURIComponent)}`;
 }
 
 function writeAddress(position, own, shown) {
-  const query = new URLSearchParams({ after: formatTurns(position.turns) });
-  if (own !== undefined) query.set("guess", own);
-  if (shown) query.set("show", shown);
   notePlace();
-  location.hash = query.toString().replace(/%3D|%2C|%3A/g, decodeURIComponent);
+  location.hash = addressOf(position, own, shown);
   render();
+}
+
+/** Puts new marks into the address, so that a reload keeps them. They are no step for Back. */
+function rewriteAddress() {
+  history.replaceState(null, "", addressOf(state.position, state.own, state.shown));
+  state.address = location.hash;
 }
 
 /** Draws again only the panels that the address changes. */
 function render() {
-  const { position, own, shown, warning = "" } = readAddress();
+  const { position, own, shown, warning = "", offer = "" } = readAddress();
   const turns = formatTurns(position.turns);
   const result = resultOf(position, shown);
   const lacking = shown && !result ? `The link asks to show “${shown}”, which this position does not have.` : "";
-  byId("notice").textContent = `${warning} ${lacking}`.trim();
+  byId("notice").replaceChildren(`${warning} ${lacking}`.trim(), " ", offer);
   byId("notice").hidden = !warning && !lacking;
   if (turns !== state.turns || own !== state.own) renderPlay(position, own);
   if (turns !== state.turns) {
@@ -45,6 +61,12 @@ function render() {
   }
   renderResult(result, shown);
   state = { address: location.hash, position, turns, own, shown };
+}
+
+function renderAgain() {
+  state = {};
+  render();
+  renderMatches(byId("secret").value.trim());
 }
 
 function moveTo(position, guess) {
@@ -113,12 +135,14 @@ byId("undo").addEventListener("click", () => {
 });
 byId("restart").addEventListener("click", () => {
   marksMade.clear();
+  revealed.clear();
+  state.turns = undefined;
   moveTo(positionAt(ROOT));
 });
 byId("worst").addEventListener("click", () => show("worst"));
 byId("secret").addEventListener("input", (event) => renderMatches(event.target.value.trim()));
-onSubmit("search", "secret", (text) => show(`secret:${text}`));
-onSubmit("own", "own-guess", (text) => playTyped(state.position, text));
+onSubmit("search", "secret", find);
+onSubmit("own", "own-guess", (text) => playTyped(state.position, state.own, text));
 if (game.named) for (const name of listedWords) byId("names").append(new Option(name));
 byId("no-own").hidden = canScore;
 history.scrollRestoration = "manual";

@@ -4,8 +4,14 @@ const MOST_SECRETS_WEIGHED = 400;
 const MOST_REPLIES_WEIGHED = 400_000;
 
 const weightOf = new Map(game.weights);
+
+/** The weight of each of `secrets`. Where they all weigh nothing, they count alike. */
+function weigher(secrets) {
+  const weight = (secret) => weightOf.get(secret) ?? game.leastWeight;
+  return secrets.some(weight) ? weight : () => 1;
+}
+
 const avoided = new Set(game.avoided);
-const countIf = (items, test) => items.reduce((count, item, place) => count + test(item, place), 0);
 
 /** Takes one `letter` out of `spare`, if it is there. */
 function take(spare, letter) {
@@ -16,20 +22,20 @@ function take(spare, letter) {
 
 function matched(guess, secret) {
   const spare = secret.slice();
-  return countIf(guess, (letter) => take(spare, letter));
+  return sum(guess, (letter) => take(spare, letter));
 }
 
 const SCORINGS = {
   matched,
   distinct: (guess, secret) => matched([...new Set(guess)], secret),
-  "guess-letters": (guess, secret) => countIf(guess, (letter) => secret.includes(letter)),
-  "secret-letters": (guess, secret) => countIf(secret, (letter) => guess.includes(letter)),
+  "guess-letters": (guess, secret) => sum(guess, (letter) => secret.includes(letter)),
+  "secret-letters": (guess, secret) => sum(secret, (letter) => guess.includes(letter)),
 };
 
 const FAMILIES = {
   jotto: (guess, secret) => String(SCORINGS[game.scoring](guess, secret)),
   pegs(guess, secret) {
-    const placed = countIf(guess, (letter, place) => letter === secret[place]);
+    const placed = sum(guess, (letter, place) => letter === secret[place]);
     return `${placed},${matched(guess, secret) - placed}`;
   },
   wordle(guess, secret) {
@@ -73,16 +79,17 @@ function mayFollow(word, { guess, reply }) {
   return keepsGreens && matched(found, own) === found.length;
 }
 
+const mayFollowAll = (word, turns) => turns.every((turn) => mayFollow(word, turn));
 const mustAvoid = (word, secrets) => avoided.has(word) && !secrets.every((secret) => avoided.has(secret));
 
 /** What speaks against `word` at a position, as the end of a sentence; empty if nothing does. */
 function objection(word, { turns, secrets }) {
-  if (!listedWords.includes(word)) return "is not in the word lists";
+  if (!listedWords.includes(word) && !secrets.includes(word)) return "is not in the word lists";
   if (mustAvoid(word, secrets)) return "is a word that this strategy avoids";
   const broken = turns.findIndex((turn) => !mayFollow(word, turn)) + 1;
   if (broken && game.guessRule === "hard") return `breaks hard mode: it drops a hint of guess ${broken}`;
   if (broken) return `breaks the guess rule: it does not fit the reply to guess ${broken}`;
-  return game.guessRule === "consistent" && !endingOf.has(word) ? "breaks the guess rule: it is no secret" : "";
+  return game.guessRule === "consistent" && !secrets.includes(word) ? "breaks the guess rule: it is no secret" : "";
 }
 
 function evenSample(items, most) {
@@ -94,20 +101,16 @@ function evenSample(items, most) {
 function advise({ turns, secrets }) {
   const weighed = evenSample(secrets, MOST_SECRETS_WEIGHED);
   const most = Math.floor(MOST_REPLIES_WEIGHED / weighed.length / 2);
-  const isLegal = (word) => !mustAvoid(word, secrets) && turns.every((turn) => mayFollow(word, turn));
+  const isLegal = (word) => !mustAvoid(word, secrets) && mayFollowAll(word, turns);
   const others = game.guessRule === "consistent" || secrets.length === 1 ? [] : listedWords;
   const guesses = [secrets, others].flatMap((words) => evenSample(words.filter(isLegal), most));
-  const costs = guesses.map((guess) => costOf(split(weighed, guess)));
+  const weight = weigher(weighed);
+  const costs = guesses.map((guess) => costOf(split(weighed, guess), weight));
   const least = costs.reduce((one, other) => Math.min(one, other));
   return guesses[costs.findIndex((cost) => cost <= least * (1 + 1e-9))];
 }
 
 /** An estimate of the guesses still to go, by weight: one for each secret, and one for each bit. */
-function costOf(parts) {
-  let cost = 0;
-  for (const [reply, part] of parts) {
-    const weight = part.reduce((sum, secret) => sum + (weightOf.get(secret) ?? 1), 0);
-    if (reply !== WIN) cost += weight * (1 + Math.log2(part.length));
-  }
-  return cost;
+function costOf(parts, weight) {
+  return sum([...parts], ([reply, part]) => (reply === WIN ? 0 : sum(part, weight) * (1 + Math.log2(part.length))));
 }

@@ -1,8 +1,13 @@
 // The tree, and queries on it. A node is an index into the lists of `tree`, in depth-first order.
 
 const { tree, game, start } = JSON.parse(document.getElementById("tree").textContent);
+const { terms } = game;
 const ROOT = 0;
 const WIN = "X";
+
+// `tree.wins` has the secrets whose game ends at each node. A key gives them by reply, as `tree.ends`.
+tree.wins ??= tree.ends.map((ends) => ends.flatMap(([, secrets]) => secrets));
+const endsAt = (node) => tree.ends?.[node] ?? (tree.wins[node].length ? [[WIN, tree.wins[node]]] : []);
 
 const parentOf = [];
 const childrenOf = tree.guess.map(() => []);
@@ -21,25 +26,36 @@ function entry(map, key, make) {
   return map.get(key);
 }
 
-/** The nodes from `top` down whose guess can win. */
-function endingsBelow(top) {
-  const endings = [];
+const sum = (items, value) => items.reduce((total, item, place) => total + value(item, place), 0);
+
+/** The secrets that are possible at `top`, in the order of the nodes at which their games end. */
+function secretsBelow(top) {
+  const secrets = [];
   let node = top;
   do {
-    if (tree.wins[node].length) endings.push(node);
+    for (const secret of tree.wins[node]) secrets.push(secret);
     node += 1;
   } while (tree.turn[node] > tree.turn[top]);
-  return endings;
+  return secrets;
 }
 
-/** The same, by the turn at which they win. */
-function endingsByTurn(top) {
-  const endings = new Map();
-  for (const node of endingsBelow(top)) entry(endings, tree.turn[node], () => []).push(node);
-  return new Map([...endings].sort(([one], [other]) => one - other));
+const lengthOf = (secret) => tree.turn[endingOf.get(secret)];
+
+/** The names that are possible at `top`, each with its secret. In a key, that is its longest case. */
+function hardestCases(top) {
+  const secretOf = new Map();
+  for (const secret of secretsBelow(top))
+    for (const name of namesOf([secret]))
+      if (!secretOf.has(name) || lengthOf(secret) > lengthOf(secretOf.get(name))) secretOf.set(name, secret);
+  return secretOf;
 }
 
-const secretsWonAt = (nodes) => nodes.flatMap((node) => tree.wins[node]);
+/** The same names, by the length of their games. */
+function namesByLength(top) {
+  const names = new Map();
+  for (const [name, secret] of hardestCases(top)) entry(names, lengthOf(secret), () => []).push(name);
+  return new Map([...names].sort(([one], [other]) => one - other));
+}
 
 /** The turns that lead to `node`, each with the node that it starts from. */
 function turnsTo(node) {
@@ -51,5 +67,9 @@ function turnsTo(node) {
   return turns;
 }
 
-/** The whole game that the guess of `node` wins. */
-const gameWonAt = (node) => [...turnsTo(node), { from: node, guess: tree.guess[node], reply: WIN, left: 0 }];
+/** The tree's whole game against `secret`. Its last turn has the secrets that it `ends` on. */
+function gameAgainst(secret) {
+  const from = endingOf.get(secret);
+  const [reply, ends] = endsAt(from).find(([, secrets]) => secrets.includes(secret));
+  return [...turnsTo(from), { from, guess: tree.guess[from], reply, left: 0, ends }];
+}
