@@ -34,6 +34,7 @@ def test_a_checkpoint_that_avoided_less_names_the_option_that_resumes_it(run, tm
     assert run(*build, "--avoid", avoid).exit_code == 0
     refused = run(*build)
     assert refused.exit_code == 2 and f"give --avoid {avoid}" in refused.stderr
+    assert not any(f"'{word}'" in refused.stderr for word in offensive_words())
     assert run(*build, "--avoid", avoid).exit_code == 0
 
 

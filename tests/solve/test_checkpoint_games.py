@@ -67,7 +67,7 @@ def words(**options):
         (odd_names, lambda: odd_names(1), "its table of replies differs"),
         (words, lambda: words(fold_accents=True), "--fold-accents was not given and is now given"),
         (lambda: words(tiles="ch"), words, "--tiles was 'ch' and is now not given"),
-        (words, lambda: words(avoid=["hag"]), "'hag' is only in this build"),
+        (words, lambda: words(avoid=["hag"]), "it avoids 0 words, and this build others"),
     ],
 )
 def test_other_tables_letters_and_avoided_words_are_refused(first, second, named, tmp_path):

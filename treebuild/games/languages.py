@@ -51,7 +51,7 @@ LANGUAGES = {
     "ko": Language(same=_JAMO, telltale="[가-힣]"),
     "nl": Language(same={"ĳ": "ij"}, telltale="[ĳĲ]"),
     "pt": Language(),
-    "tr": Language(tiles="ç ğ ö ş ü", dotless_i=True, telltale="[ğĞ]"),
+    "tr": Language(tiles="ç ğ ö ş ü", dotless_i=True, telltale=f"[İ{DOTLESS_I}ğĞ]"),
 }
 
 # What a script does in every language that uses it: how it is named, and where it is seen.

@@ -4,7 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache, cached_property
 
 from treebuild.inputs.words import NON_JOINER, is_word, normalize
@@ -60,7 +60,9 @@ class Letters:
         )
 
     def agree(self, other: "Letters", words: Iterable[str]) -> bool:
-        """Whether both score `words` alike, however they are described."""
+        """Whether both differ only in pairs or rules of case, and score `words` alike."""
+        if replace(self, same=other.same, dotless_i=other.dotless_i) != other:
+            return False
         return self == other or all(self.of(word) == other.of(word) for word in words)
 
     def shown(self, word: str) -> list[str]:

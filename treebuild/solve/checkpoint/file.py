@@ -33,7 +33,6 @@ _FIELD_NAMES = {
     "min_length": "the least length",
     "max_length": "the greatest length",
     "colors": "the set of colors",
-    "same": "the set of letters that count as one",
     "dotless_i": "the dotless i",
 }
 
@@ -140,16 +139,17 @@ def _differences(saved: Game, saved_options: Options, game: Game, options: Optio
     """A clause for each. The game's name is only a label, and does not count."""
     if saved.rules.family != game.rules.family:
         return [f"its game is {saved.name}, not {game.name}"]
+    letters = game.rules.letters
+    if letters.agree(saved.rules.letters, [*saved.listed, *options.opening, *options.first_from]):
+        saved = replace(saved, rules=replace(saved.rules, letters=letters))
     return [*_of_games(saved, game), *_of_fields(saved_options, options)]
 
 
 def _of_games(saved: Game, game: Game) -> Iterator[str]:
-    rules, letters = saved.rules, game.rules.letters
-    if letters.agree(rules.letters, saved.listed):
-        rules = replace(rules, letters=letters)
-    yield from _of_fields(rules, game.rules)
+    yield from _of_fields(saved.rules, game.rules)
     if saved.avoided != game.avoided:
-        yield _of_lists("avoided word", "avoided words", saved.avoided, game.avoided)
+        # No word is named, since it may be a slur.
+        yield f"it avoids {counted(len(saved.avoided), 'word')}, and this build others"
     if saved.secrets != game.secrets:
         yield _of_lists("secret", "secrets", saved.secrets, game.secrets)
     elif saved.extra_guesses != game.extra_guesses:
@@ -169,6 +169,8 @@ def _of_fields(saved: Any, given: Any) -> Iterator[str]:
             continue
         if key == "letters":
             yield from _of_fields(then, now)
+        elif key == "same":
+            yield "other letters count as one (see --same and --language none)"
         elif key == "table":
             yield "its table of replies differs"
         else:
