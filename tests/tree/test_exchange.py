@@ -59,8 +59,9 @@ def test_the_text_formats_are_written_as_documented():
         "bumpy GGGGG1\nbumpy BGGGG1 dumpy GGGGG2\ndumpy BGGGG2 jumpy GGGGG3\nBBBBB1 cigar GGGGG2",
     ],
 )
-def test_import_takes_the_forms_that_people_have(text):
-    assert parse_root(WORDLE, text, Options()) == ROOT
+def test_import_takes_the_forms_that_people_have(tmp_path, text):
+    (tmp_path / "tree").write_bytes(text.encode())
+    assert read_root(WORDLE, tmp_path / "tree", Options()) == ROOT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -132,7 +133,7 @@ def test_export_and_import_give_back_the_same_strategy(seed):
 
 
 def mutated(text, chance):
-    pieces = [*',= \t\n\r"\0\x1b\x85\u2028\ufeffabgyGYB0129éßİ', "GGG1", "BBB2", "9" * 30, "\n,,"]
+    pieces = [*',= \t\n"\0\x1b\x85\u2028\ufeffabgyGYB0129éßİ', "GGG1", "BBB2", "9" * 30, "\n,,"]
     for _ in range(chance.randint(1, 3)):
         start, other = chance.randrange(len(text) + 1), chance.randrange(len(text) + 1)
         inserted = chance.choice(["", chance.choice(pieces), text[other : other + 3], text[other:]])

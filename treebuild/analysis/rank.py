@@ -22,7 +22,7 @@ from treebuild.machine import DEFAULT_SECONDS
 from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import highest_cell, score_matrix
 from treebuild.solve.task import Strategy
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.sources import GameSource, game_and_tree
 
 
@@ -66,7 +66,7 @@ def rank_guesses(
     time: float | None = DEFAULT_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> list[RankedGuess]:
     """The `top` legal guesses at the position `after`, best first, or only `guess`.
 

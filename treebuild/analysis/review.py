@@ -21,7 +21,7 @@ from treebuild.games.typed import (
     parse_position,
 )
 from treebuild.solve.task import Strategy
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.sources import GameSource, game_and_tree
 
 
@@ -67,7 +67,7 @@ def review_game(
     time: float | None = REVIEW_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> Iterator[ReviewedTurn]:
     """Each turn of the game `after` beside the best guess there, as soon as it is worked out.
 

@@ -8,12 +8,12 @@ from treebuild.games.catalog import GAMES, TABLE_GAMES, rules_of
 from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
 from treebuild.games.typed import checked_guess, checked_secret, checked_word
-from treebuild.text import Remark, quoted
+from treebuild.text import Remark, log_remark, quoted
 from treebuild.tree.sources import GameSource, as_game
 
 
 def score(
-    name: GameSource, guess: str, secret: str, *, remark: Remark | None = None, **options: Any
+    name: GameSource, guess: str, secret: str, *, remark: Remark | None = log_remark, **options: Any
 ) -> str:
     """The reply to `guess` in the game `name`, under the options of `load_game` that set rules.
 

@@ -12,7 +12,7 @@ from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.typed import checked_secret, parse_guesses
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.file import TreeSource, as_tree, drawn_tree, shipped_trees
 from treebuild.tree.model import Node, Options, Tree, games_played
 from treebuild.tree.sources import GameSource, game_and_tree
@@ -49,7 +49,7 @@ def simulate(
     secret: str | None = None,
     seed: int = 0,
     opening: str | Sequence[str] = (),
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> Simulation:
     """Play `games` games against secrets drawn by weight, or every secret once if that is None.
     With `secret`, every game is against that one.

@@ -23,6 +23,7 @@ _DECLARED = r"[\w .:*&$<>\[\]]{1,120}(?:=|<-)\s*+[\w.<>!& ]{0,40}?(?:\[\] ?\w*+)
 _PROGRAM = re.compile(rf"(?m)^\t*+(?:{_DECLARED}|export default\s*+){_OPENING}")
 _TOKEN = re.compile(
     rf'(?P<gap>\n|{_COMMENT}|"""(?s:.*?)(?:"""|\Z))'
+    r'|"(?P<name>[^"\\\n]*+)":'  # A key of JSON as one token, which saves half of the time.
     r"""|(?P<text>"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`)"""
     r"""|(?P<bare>[^\s,:;=()\[\]{}"'`]++)|(?P<key>[:=])"""
     r"""|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<stray>["'`].*+)"""
@@ -61,6 +62,8 @@ def parse_literals(text: str, most: int, deepest: int = MAX_NESTING) -> list[Val
         kind, found = token.lastgroup, token[0]
         if kind == "gap":
             line += found.count("\n")
+        elif kind == "name":
+            key = token[kind]
         elif kind == "key":
             key = _pop_key(items, found, line)
         elif kind == "open":
@@ -103,10 +106,11 @@ def largest_records(text: str, joint: str, most: int) -> Sheet:
 
 
 def _holds_records(group: Value) -> bool:
-    """Whether it holds several groups and nothing else: arrays of cells, or records of one kind."""
-    if len(group.items) < 2 or not all(item.items for item in group.items):
+    """Whether it holds groups and nothing else: arrays of cells, or records of one kind."""
+    items = [*group.items]
+    if len(items) < (1 if group.text == "[" else 2) or not all(item.items for item in items):
         return False
-    first, last = group.items[0].items, group.items[-1].items
+    first, last = items[0].items, items[-1].items
     shared = {item.key for item in first} & {item.key for item in last}
     return bool(shared - {None}) or (bool(shared) and not any(x.items for x in first))
 

@@ -15,7 +15,7 @@ from treebuild.games.typed import require_guessing
 from treebuild.play.host import Host, new_host, pick_secret
 from treebuild.play.player import Player, new_player
 from treebuild.solve.task import Strategy, Task
-from treebuild.text import Remark, quoted
+from treebuild.text import Remark, log_remark, quoted
 from treebuild.tree.file import load_mixture, shipped_mixtures
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import Node, Options, Tree, measure
@@ -33,7 +33,7 @@ def new_duel(
     time: float = REVIEW_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> "Duel":
     """A match at `game`, for which a tree or a mixture will do.
 

@@ -13,7 +13,7 @@ from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.games.typed import checked_guess, require_guessing, require_unfinished
 from treebuild.play.player import Side
-from treebuild.text import Remark, counted
+from treebuild.text import Remark, counted, log_remark
 from treebuild.tree.file import TreeSource, as_tree
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import Options, Tree, games_played
@@ -65,7 +65,7 @@ class Host(Side):
         """Whether the secret is found or the guesses have run out."""
         return self.won or len(self.history) == self.max_depth
 
-    def guess(self, text: str, remark: Remark | None = None) -> str:
+    def guess(self, text: str, remark: Remark | None = log_remark) -> str:
         """The reply to a guess. One that breaks the rules raises InputError and costs no turn."""
         self._require_a_turn()
         guess = checked_guess(self.game, text)

@@ -23,7 +23,7 @@ from treebuild.games.typed import (
     parse_turn,
     require_unfinished,
 )
-from treebuild.text import Remark, counted, quoted
+from treebuild.text import Remark, counted, log_remark, quoted
 from treebuild.tree.file import drawn_tree
 from treebuild.tree.model import Options, games_played
 from treebuild.tree.sources import GameSource
@@ -43,7 +43,7 @@ def new_player(
     time: float | None = PLAY_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> "Player":
     """A player at the position `after`. It follows `game` if that is a tree, or else the game's
     shipped tree. Where there is none to follow, it searches each position for `time` seconds.

@@ -6,11 +6,9 @@ from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
 from treebuild.games.typed import checked_word, format_position
 from treebuild.inputs.sources import read_document
-from treebuild.text import counted, printable, quoted
+from treebuild.text import Remark, counted, printable, quoted
+from treebuild.tree.importing_forms import Vocabulary, Written, line_readings, nested_readings
 from treebuild.tree.importing_key import parse_key
-from treebuild.tree.importing_lines import line_readings
-from treebuild.tree.importing_nested import nested_readings
-from treebuild.tree.importing_words import Vocabulary, Written
 from treebuild.tree.model import MAX_DEPTH, Node, Options
 
 MAX_BYTES = 64 * 2**20
@@ -23,11 +21,19 @@ _FORMS = (
 )
 
 
-def read_root(game: Game, source: FilePath, options: Options) -> Node:
-    """The tree in a text file, or on standard input for `-`. See `parse_root`."""
-    name, text = input_name(source), read_document(source, MAX_BYTES).text
+def read_root(
+    game: Game,
+    source: FilePath,
+    options: Options,
+    encoding: str | None = None,
+    remark: Remark | None = None,
+) -> Node:
+    """The tree in a file, or on standard input for `-`. See `parse_root`."""
+    name, document = input_name(source), read_document(source, MAX_BYTES, encoding, insists=False)
+    if remark and document.notes:
+        remark(f"{name}: {'; '.join(document.notes)}.")
     try:
-        return parse_root(game, text, options)
+        return parse_root(game, document.text, options)
     except (InputError, VerificationError) as error:
         raise type(error)(f"{name}: {error}") from None
 

@@ -1,11 +1,10 @@
 """Reading a key that was written out: as a numbered key, as rows of CSV, or as nested JSON."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any
 
 from treebuild.errors import InputError, VerificationError
@@ -13,6 +12,8 @@ from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.games.table import loose_form
 from treebuild.games.typed import format_position
+from treebuild.inputs.rows import Row, best_separator, csv_rows, lines_of, sample
+from treebuild.inputs.sources import Document
 from treebuild.text import printable, quoted
 from treebuild.tree.formats import unguarded
 from treebuild.tree.model import MAX_DEPTH, Node, Options
@@ -132,15 +133,19 @@ def _question_in(game: Game, text: str) -> str:
 
 def _rows(game: Game, text: str) -> _Step | None:
     """Each row has questions and replies in turn, and last the answer."""
-    for separator in ",;\t":
-        try:
-            rows = list(csv.reader(io.StringIO(text), delimiter=separator))
-        except csv.Error:
-            continue
-        filled = [[unguarded(cell).strip() for cell in row if cell.strip()] for row in rows]
-        if game.spelled(next((row[0] for row in filled if row[1:]), "")) in game.listed:
-            return _merged((f"line {n}", row) for n, row in enumerate(filled, 1) if row)
-    return None
+
+    def starting_with_a_question(rows: list[Row]) -> int:
+        return sum(game.spelled(unguarded(row[0])) in game.listed for row in rows if row[1:])
+
+    lines, named = lines_of(Document(text))
+    if not (separator := named or best_separator(sample(lines), ",;\t|", starting_with_a_question)):
+        return None
+    rows = [
+        (n, [*filter(None, map(str.strip, map(unguarded, row)))])
+        for n, row in csv_rows(lines, separator)
+    ]
+    below_titles = dropwhile(lambda each: not starting_with_a_question([each[1]]), rows)
+    return _merged((f"line {n}", row) for n, row in below_titles if row)
 
 
 def _merged(rows: Iterable[tuple[str, list[str]]]) -> _Step | None:

@@ -3,7 +3,7 @@
 from treebuild.games import typed
 from treebuild.games.game import Game
 from treebuild.games.rules import History, Turn
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.file import StrategySource, as_strategy
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import Tree
@@ -28,7 +28,7 @@ def game_and_tree(source: GameSource) -> tuple[Game, Tree | None]:
 
 
 def parse_position(
-    game: GameSource, position: str | History, remark: Remark | None = None
+    game: GameSource, position: str | History, remark: Remark | None = log_remark
 ) -> list[Turn]:
     """The turns of a position such as "sport=2 spore=3", checked against `game` or its tree."""
     return typed.parse_position(as_game(game), position, remark)

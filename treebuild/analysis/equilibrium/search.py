@@ -19,7 +19,7 @@ from treebuild.solve.budget import Budget, Clock
 from treebuild.solve.resources import parse_size
 from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import MAX_DEPTH
 from treebuild.tree.schema import MAX_BRANCHES
@@ -46,7 +46,7 @@ def find_equilibrium(
     threads: int | None = None,
     memory: int | str | None = None,
     progress: Callable[[float, float, float], object] | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> Mixture:
     """The best mixture found in `time` seconds, or the first whose `high - low` is at most `gap`.
 

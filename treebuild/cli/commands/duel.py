@@ -71,7 +71,7 @@ def command(
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         _Match(duel).play()
     history = duel.host.history if review else ()
-    turns = review_game(game, history, time=time, **limits) if history else ()
+    turns = review_game(game, history, time=time, remark=None, **limits) if history else ()
     if as_json:
         say_json(duel.summary() | {"review": list(map(asdict, turns))})
     elif history:

@@ -70,7 +70,7 @@ def command(
             say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
     if review and host.history:
         say("")
-        say_review(host.game, review_game(game, host.history, **limits))
+        say_review(host.game, review_game(game, host.history, remark=None, **limits))
 
 
 class Hosting(Dialogue):

@@ -1,4 +1,4 @@
-"""A tree as lines of guesses, with or without replies between them, before any rule is checked."""
+"""Other solvers' trees as they are written, in lines or nested, before any rule is checked."""
 
 import csv
 import re
@@ -6,11 +6,19 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from treebuild.errors import InputError
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN
+from treebuild.games.typed import checked_guess, parse_reply
+from treebuild.inputs.entries import MAX_CELLS
+from treebuild.inputs.literals import Value, is_literal, parse_literals
+from treebuild.text import quoted
 from treebuild.tree.formats import unguarded
-from treebuild.tree.importing_words import Vocabulary, Written
+from treebuild.tree.model import MAX_DEPTH
 
 MAX_LINE_LENGTH = 100_000
 
@@ -21,11 +29,42 @@ _SAMPLE = 200
 # From the first character that is not white space, so that blank lines cost next to nothing.
 _FILLED_LINE = re.compile(r"\S[^\n]*")
 _REPLY_AND_TURN = re.compile(r"([BYG]+)([0-9]{1,4})", re.IGNORECASE | re.ASCII)
+_GUESS_KEYS = ("guess", "word", "question", "move")
+_REPLY_KEYS = ("reply", "response", "feedback", "pattern", "result", "hint", "clue")
+
+
+class Written(NamedTuple):
+    """The guesses that find one secret, with as many replies as the file gives."""
+
+    place: str
+    guesses: list[str]
+    replies: list[str]
+    secret: str
+
+
+class Vocabulary:
+    """What a piece of text is in a game. `word` and `reply` are None if it is no such thing."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.word, self.reply = cache(self._word), cache(self._reply)
+
+    def is_listed(self, text: str) -> bool:
+        return self.word(text) in self.game.listed
+
+    def _word(self, text: str) -> str | None:
+        with suppress(InputError):
+            return text if text in self.game.listed else checked_guess(self.game, text)
+        return None
+
+    def _reply(self, text: str, guess: str) -> str | None:
+        with suppress(InputError):
+            return parse_reply(self.game.rules, text, self.word(guess) or guess)
+        return None
 
 
 def line_readings(text: str, words: Vocabulary) -> list[Iterator[Written]]:
     """The games in `text` under each layout that fits it best; none if it is not such lines."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     next(_filled_lines(text), None)  # A first line past the limit is refused as such.
     layouts = [_Layout(text, words, mark, step) for mark in _SEPARATORS for step in (1, 2)]
     best = max(layout.fit for layout in layouts)
@@ -141,3 +180,113 @@ def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
         if end - start > MAX_LINE_LENGTH:
             raise InputError(f"line {number} is over the limit of {MAX_LINE_LENGTH:,} characters.")
         yield number, text[start:end]
+
+
+class _Branch(NamedTuple):
+    """A guess, under the file's own reply. `body` holds whatever follows it."""
+
+    label: str
+    guess: str
+    line: int
+    body: list[Value]
+
+
+def nested_readings(text: str, words: Vocabulary) -> list[Iterator[Written]]:
+    """The games of the nested tree in `text`; none if it holds no such tree."""
+    if not is_literal(text):
+        return []
+    groups = [value for value in parse_literals(text, MAX_CELLS, 3 * MAX_DEPTH + 9) if value.items]
+    for group in groups:  # It grows, and so the outermost come first.
+        groups += [value for value in group.items if value.items]
+    nesting = _Nesting(groups, words)
+    root = next(filter(None, map(nesting.node, groups)), None)
+    return [nesting.games(root)] if root else []
+
+
+class _Nesting:
+    """Each solver has its own names for a guess and its branches, so the content shows them."""
+
+    def __init__(self, groups: list[Value], words: Vocabulary) -> None:
+        self.words = words
+        self.guess_key = self._guess_key(groups)
+        inner = [group for group in groups if group.key and not self.node(group)]
+        holders = [group for group in inner if any(map(self.node, group.items))]
+        if sum(map(bool, map(self.node, groups))) == 1:  # All of its branches are bare words.
+            holders = [group for group in inner if group.text == "{"]
+        self.branch_keys = {group.key for group in holders}
+
+    def _guess_key(self, groups: list[Value]) -> str | None:
+        """The key of each guess, or None where guesses are keys: `{"salet": {...}}`."""
+        members = [value for group in groups for value in group.items if value.key]
+        keys = Counter(value.key for value in members if self.words.word(value.text))
+        named = [key for name in _GUESS_KEYS for key in keys if str(key).lower() == name]
+        if named or any(map(self._has_guess_as_key, groups[:1])):
+            return named[0] if named else None
+        keys = Counter(value.key for value in members if self.words.is_listed(value.text))
+        return max(keys, key=keys.__getitem__, default=None)
+
+    def _has_guess_as_key(self, value: Value) -> bool:
+        return len(value.items) == 1 and any(self.words.is_listed(x.key or "") for x in value.items)
+
+    def node(self, value: Value) -> _Branch | None:
+        if self.guess_key is None:
+            for only in value.items if self._has_guess_as_key(value) else ():
+                return _Branch(value.key or "", only.key or "", only.line, [only])
+            return None
+        scalars = {item.key: item for item in value.items if item.items == ()}
+        if (guess := scalars.pop(self.guess_key, None)) is None:
+            return None
+        labels = [scalars[key].text for key in _REPLY_KEYS if key in scalars]
+        body = [item for item in value.items if item is not guess]
+        return _Branch([*labels, value.key or ""][0], guess.text, guess.line, body)
+
+    def _branches(self, parent: _Branch) -> list[_Branch]:
+        """The nearest nodes within a node, and the bare words that stand for its leaves."""
+        branches, inside = [], [(value, False) for value in parent.body]
+        for value, is_branch in inside:
+            label = value.key or ""
+            if branch := self.node(value):
+                branches.append(branch)
+            elif value.items != ():
+                holds = self.guess_key is None or value.key in self.branch_keys
+                inside += [(item, holds) for item in value.items]
+            elif (is_branch or self.words.reply(label, parent.guess)) and self.words.word(
+                value.text
+            ):
+                branches.append(_Branch(label, value.text, value.line, []))
+        # Some files write out the win, as a branch that repeats the guess.
+        return [each for each in branches if each.guess != parent.guess or _has_groups(each)]
+
+    def games(self, root: _Branch) -> Iterator[Written]:
+        game, words = self.words.game, self.words
+        stack = [(root, [*game.secrets], Written("", [], [], ""))]
+        while stack:
+            node, possible, above = stack.pop()
+            guesses, branches = [*above.guesses, node.guess], self._branches(node)
+            place = f"line {node.line}, at {quoted(' > '.join(guesses), 200)}"
+            guess = words.word(node.guess)
+            parts = game.split(possible, guess) if guess else {}
+            # A last guess that wins nothing is given as it stands, so that its fault is named.
+            for secret in parts.pop(WIN, [] if branches and guess else [node.guess]):
+                yield Written(place, guesses, above.replies, secret)
+            for branch in reversed(branches):
+                reply = self._reply(branch, guess or "", parts)
+                written = Written("", guesses, [*above.replies, branch.label], "")
+                stack.append((branch, parts.get(reply, []), written))
+
+    def _reply(self, branch: _Branch, guess: str, parts: dict[str, list[str]]) -> str:
+        """The reply that leads to `branch`: the file's own, or else that of a secret in it."""
+        if (
+            stated := branch.label
+            if branch.label in parts
+            else self.words.reply(branch.label, guess)
+        ):
+            return stated
+        while below := self._branches(branch):
+            branch = below[0]
+        secret = self.words.word(branch.guess)
+        return self.words.game.rules.reply(guess, secret) if secret else ""
+
+
+def _has_groups(branch: _Branch) -> bool:
+    return any(value.text == "{" and value.items for value in branch.body)
