@@ -14,13 +14,13 @@ from plain_solver import (
     loosest_depth,
     random_case,
     random_key_case,
-    twin_game,
 )
 
 from treebuild import load_game, rank_guesses, verify_tree
 from treebuild.analysis.bounds import worst_bound
 from treebuild.analysis.planner import Planner
-from treebuild.games.rules import WIN, Turn
+from treebuild.games.game import Game
+from treebuild.games.rules import WIN, Rules, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.frontier import trim
 from treebuild.search.improving import Polishing
@@ -42,6 +42,23 @@ def new_solver(
     matrix = Matrix(game, (), options.opening, options.first_from, Pruning.CLASSES in pruning)
     tuning = Tuning(pruning, allowance=Allowance(memo, frontier), **tuning)
     return Solver(matrix, threads=threads, tuning=tuning)
+
+
+def endgame_game(seed):
+    """A few words and those that differ from them in one letter, under any guess rule."""
+    chance, secrets = random.Random(seed), set()
+    for _ in range(chance.randint(2, 3)):
+        stem, place = "".join(chance.choices("abcde", k=2)), chance.randrange(3)
+        letters = chance.sample("abcdefghij", chance.randint(3, 7))
+        secrets |= {stem[:place] + letter + stem[place:] for letter in letters}
+    family = chance.choice(["jotto", "wordle", "pegs"])
+    rule = chance.choice(["any", "consistent", "ultra"] + ["hard"] * 2 * (family == "wordle"))
+    extra = {"".join(chance.sample("abcdefghij", 3)) for _ in range(chance.choice([0, 4, 8]))}
+    rules = Rules(family, 3, 3, guess_rule=rule)
+    game = Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra - secrets)))
+    if seed % 3 == 0:
+        game = replace(game, avoided=frozenset(chance.sample(game.guesses, 4)))
+    return game
 
 
 def verified(game, options, solution):
@@ -139,17 +156,18 @@ def test_cores_keep_the_least_worst_case(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", SEEDS[::4])
-def test_twins_keep_the_least_worst_case(seed):
-    game = twin_game(seed)
-    # Tiny units share no memo, so without the rule they try every order of a set of twins.
-    for pruning, budget in [(EVERY_RULE, 10), (EVERY_RULE, 10**7), (~Pruning.TWINS, 10**7)]:
+@pytest.mark.parametrize("seed", SEEDS[::10])
+def test_endgames_keep_the_least_worst_case(seed):
+    game = endgame_game(seed)
+    # Tiny units share no memo, so without the rule they try every order of an endgame.
+    for pruning, budget in [(EVERY_RULE, 10), (EVERY_RULE, 10**7), (~Pruning.ENDGAMES, 10**7)]:
         check(game, Options("worst"), pruning, budget=budget, exact=True)
 
 
-@pytest.mark.parametrize("seed", SEEDS[::4])
-def test_twins_keep_the_least_total_under_a_cap_and_weights(seed):
-    game = twin_game(seed)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS[::10])
+def test_endgames_keep_the_least_total_under_a_cap_and_weights(seed):
+    game = endgame_game(seed)
     if seed % 8:
         game = replace(game, weights=tuple(1 + index**2 % 7 for index in range(len(game.secrets))))
     worst = least_worst(game, Options())
@@ -175,14 +193,39 @@ def test_the_worst_is_bounded_by_the_mean():
     assert worst_bound(solver, task, solution, 6, work=0) == 5
 
 
-def test_twins_refute_without_a_scan():
-    game = load_game("twisted-jotto", words=[f"{letter}atch" for letter in "bdfglmpw"] + ["botch"])
-    nodes = {}
-    for pruning in (Pruning.TWINS, Pruning(0)):
+@pytest.mark.parametrize(
+    ("name", "rule", "extra", "depth"),
+    [
+        ("jotto", "consistent", [], 7),
+        # Each of these frees three, but they overlap, so their count alone would allow a tree.
+        ("wordle", "any", ["bdfxx", "bdgxx", "bdlxx", "bdmxx"], 5),
+        ("wordle", "hard", [], 7),
+    ],
+)
+def test_an_endgame_refutes_without_a_scan(name, rule, extra, depth):
+    words = [f"{letter}atch" for letter in "bdfglmpw"] + ["botch"]
+    game, nodes = load_game(name, words=words, guesses=words + extra, guess_rule=rule), {}
+    assert least_worst(game, Options()) == depth + 1
+    for pruning in (Pruning.ENDGAMES, Pruning(0)):
         steps, solver = [], new_solver(game, Options(), pruning)
-        assert solver.solve(Task(Goal.FIT, max_depth=7), watch=steps.append).impossible
+        assert solver.solve(Task(Goal.FIT, max_depth=depth), watch=steps.append).impossible
         nodes[pruning] = steps[-1].nodes
-    assert nodes[Pruning.TWINS] == 0 < nodes[Pruning(0)]
+    assert nodes[Pruning.ENDGAMES] == 0 < nodes[Pruning(0)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", ["any", "hard"])
+@pytest.mark.parametrize("ending", ["ts", "ed", "er", "ks"])
+def test_endgames_keep_the_least_worst_case_of_many_replies(ending, rule):
+    """Too many words for the plain solver, but enough for several blocks of guesses."""
+    listed = load_game("jotto").secrets
+    words = [word for word in listed if word.endswith(ending)][::2] + list(listed[::40])
+    game = load_game("wordle", words=sorted(set(words)), guess_rule=rule)
+    on, off = (
+        search(game, Options("worst"), pruning, exact=True, memo=1 << 24)[0]
+        for pruning in (EVERY_RULE, ~Pruning.ENDGAMES)
+    )
+    assert on.worst == on.worst_bound == off.worst
 
 
 def test_a_first_guess_from_outside_the_lists_settles_no_later_position():

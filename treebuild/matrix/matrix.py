@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import History
 from treebuild.matrix.classes import Members, find_classes
+from treebuild.matrix.endgames import find_endgames
 from treebuild.matrix.hints import hint_bits
 from treebuild.matrix.scores import (
     highest_cell,
@@ -20,7 +21,6 @@ from treebuild.matrix.scores import (
     scoring_form,
     winning_form,
 )
-from treebuild.matrix.twins import twin_sets
 from treebuild.native.layout import LANES, aligned, padded
 from treebuild.search.problem import Indices, Problem
 from treebuild.search.structs import ANY, CONSISTENT, FEW_REPLIES, GUESS_BITS, HARD, ULTRA
@@ -125,7 +125,7 @@ class Matrix:
             innocent=np.array([secret not in avoided for secret in secrets]),
             hints=hint_bits(words, rules) if rules.guess_rule == "hard" else no_facts,
             symbols=no_facts.astype(np.uint8),
-            twin_sets=twin_sets(rules, secrets),
+            endgames=cache(partial(find_endgames, cells, len(self.legal), self._columns.own)),
         )
 
     def column_of(self, word: str) -> int | None:

@@ -65,6 +65,7 @@ def converter(target: Lanes) -> Any:
 
 byte_lanes = converter(Lanes(types.uint8))
 short_lanes = converter(Lanes(types.uint16))
+int_lanes = converter(Lanes(types.int32))
 cell_lanes = converter(Lanes(CELL))
 float_lanes = converter(Lanes(types.float32))
 

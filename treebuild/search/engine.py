@@ -20,6 +20,7 @@ from treebuild.search.structs import (
     GOOD_TREE,
     GUESS_BITS,
     IMPOSSIBLE,
+    NO_CAP,
     OUT_OF_BUDGET,
     OUT_OF_ROOM,
     RUNNING,
@@ -32,6 +33,7 @@ from treebuild.search.workspace import Workspace
 
 _GUESS_MASK = (1 << GUESS_BITS) - 1
 _METHOD_SALT, _LIFTED_SALT = 1 << 40, 1 << 39
+_WORK_PER_PAIR, _FREE_WORK = 8, 1_000_000
 
 
 def rivals_at(level: int, method: Method) -> int:
@@ -59,16 +61,19 @@ class Engine(threading.local):
         self._space = Workspace(problem, memo, pruning)
         self._search, self._method = self._space.search, Method.SOLVE
         self._entered: tuple[Any, ...] = ()  # keeps the arrays that the frame points into
+        self._depth_work = 0
 
     def run(self, unit: Unit) -> Report:
         search = self._search
         search.nodes = search.work = search.stores = 0
         self._aim(unit.position, unit.method)
+        self._consider_endgames(unit)
         if unit.start is not None:
             self._kernels.adopt_tree(search, self._enter(unit.position), unit.start)
         report = self._try_guesses(unit) if unit.guesses else self._try_position(unit)
         self._check_room()
         report.nodes, report.work = search.nodes, search.work
+        self._depth_work += 0 if unit.method.counts_guesses else search.work
         self.memo.note_stores(search.stores, self._kernels)
         return report
 
@@ -88,6 +93,16 @@ class Engine(threading.local):
         tickets, frame = np.array(guesses, np.int64), self._enter(position)
         count = self._kernels.drop_symmetric(self._search, frame, tickets, len(guesses))
         return [int(guess) for guess in tickets[:count]]
+
+    def _consider_endgames(self, unit: Unit) -> None:
+        """Where they only add a bound, finding them must be a small share of the work so far."""
+        problem, search = self.problem, self._search
+        if search.endgame_stride or Pruning.ENDGAMES not in self.pruning:
+            return
+        is_for_depth = unit.position.turns < NO_CAP // 2 or not unit.method.counts_guesses
+        is_cheap = _WORK_PER_PAIR * len(problem.cells) ** 2 < _FREE_WORK + self._depth_work
+        if is_for_depth and problem.ending == "guesses" and (problem.endgames_lead or is_cheap):
+            self._space.add_endgames(problem.endgames())
 
     def _check_room(self) -> None:
         if self._search.status == OUT_OF_ROOM:

@@ -81,8 +81,8 @@ class PositionNode:
         return float((HARDNESS_PER_TURN**needs).sum())
 
     def urgency(self) -> float:
-        """The higher, the sooner a part is tried for a fit. Twins may sink the smallest."""
-        if self.problem.twin_sets.size and self.position.whole:
+        """The higher, the sooner a part is tried for a fit. An endgame may sink the smallest."""
+        if self.problem.endgames_lead and self.position.whole:
             return -len(self.position.secrets)
         counts = np.bincount(self.problem.needs[self.position.secrets]).tolist()
         return float(sum(count * urgency_of(need) for need, count in enumerate(counts)))

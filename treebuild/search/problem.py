@@ -1,6 +1,6 @@
 """A game as the search sees it, and the plain data that goes into and comes out of a search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treebuild.search.objectives import TOTAL, Method, Objective
-from treebuild.search.structs import GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
+from treebuild.search.structs import ANY, FEW_REPLIES, GUESS, HEIGHT, IMPOSSIBLE, SPAN, WITNESS
 
 Indices: TypeAlias = NDArray[np.int32]
 Totals: TypeAlias = NDArray[np.int64]
@@ -47,14 +47,21 @@ class Problem:
     # By [guess, place], where the game stays the same under any order of the places and any
     # renaming of the symbols. Otherwise there are no places.
     symbols: NDArray[np.uint8]
-    # By secret, the sets of twins that it is in: secrets that few guesses tell apart. A row ends
-    # with a 0, or is empty where twins do not matter. No bound takes these sets on trust.
-    twin_sets: Indices
+    # By secret, the endgames that it is in, and then a 0. They are found when first asked for.
+    endgames: Callable[[], Indices]
 
     @property
     def ending(self) -> str:
         """The folder of kernels that knows when this game is over."""
         return "questions" if self.verdicts.size else "guesses"
+
+    @property
+    def endgames_lead(self) -> bool:
+        """Whether endgames decide the depth, and so steer a search for it.
+
+        With few replies and any guess legal, sheer numbers decide, and endgames only add a bound.
+        """
+        return self.ending == "guesses" and (self.guess_rule != ANY or self.replies > FEW_REPLIES)
 
     def prices_for(self, method: Method) -> Totals:
         """A search for depth takes all guesses alike."""

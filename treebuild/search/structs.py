@@ -34,6 +34,8 @@ URGENCY_PER_TURN = 6
 RACE_RATIO = 6
 # The most rows that a scan copies aside.
 TILE_ROWS = 64
+# An endgame has a bit for each member in a word of 32, and is found among so many nearest secrets.
+LARGEST_ENDGAME, NEIGHBOURS = 31, 48
 
 
 class Pruning(IntFlag):
@@ -49,7 +51,7 @@ class Pruning(IntFlag):
     SYMMETRY = auto()
     VIEWS = auto()
     CORES = auto()
-    TWINS = auto()
+    ENDGAMES = auto()
     PLANES = auto()
     DOMINANCE = auto()
     PRICE_STEPS = auto()
@@ -77,6 +79,21 @@ class View(Struct):
     least_remembered: int  # a smaller position is quicker to scan again than to look up
 
 
+class Survey(Struct):
+    """The search for a matrix's endgames. Secrets agree in a guess that answers them alike."""
+
+    cells: Cells
+    stride: int
+    own_column: Ints
+    secret_count: int
+    width: int  # the secrets, in whole blocks
+    sample: Cells  # by [block of secrets, one of a block of sampled guesses, lane]
+    agreed: Bytes  # by [secret in hand, any secret]: in how many of the sampled guesses
+    neighbours: Longs
+    near: int  # the least agreement of a neighbour
+    close: int  # the least mean agreement within an endgame
+
+
 class Frame(Struct):
     """A position on the kernels' stack, and what is known of its least total.
 
@@ -98,7 +115,7 @@ class Frame(Struct):
     lower: int
     upper: int
     guess: int
-    scanned: int  # whether `lower` has had the one-ply bound
+    scanned: int  # whether `lower` has had the one-ply bound, or in a fit the endgames'
     level: int  # the search of limited width has done all the levels below this
 
 
@@ -124,10 +141,11 @@ class Search(Struct):
     as_secrets: Cells  # for ultra, by [guess, other guess]: the reply if the other were the secret
     avoids: int  # whether any guess is avoided
     innocent: Bytes  # by secret: whether it is not avoided
-    twin_stride: int  # 0 unless twins matter
-    twin_sets: Ints  # by secret: the sets that it is in, and a 0
-    twin_counts: Ints  # by set, zero between uses
-    twin_lengths: Ints
+    endgame_stride: int  # 0 while the endgames are not in use
+    endgames: Ints  # by secret: the endgames that it is in, and a 0
+    endgame_sizes: Ints  # by endgame, zero between uses
+    endgame_lengths: Ints
+    cover_until: int  # the work at which the search for a cover gives up
     places: int  # 0 unless the game is symmetric in places and symbols
     symbol_count: int
     symbols: Bytes  # by [guess, place]

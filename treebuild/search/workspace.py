@@ -8,7 +8,7 @@ import numpy as np
 from treebuild.native.layout import LANES, PLANE_WORDS, address, aligned
 from treebuild.native.stacks import stack_room
 from treebuild.search.memo import Memo
-from treebuild.search.problem import Problem
+from treebuild.search.problem import Indices, Problem
 from treebuild.search.structs import NODE_FIELDS, TILE_ROWS, ULTRA, Search, View
 
 # Symmetry uses the orders of this many places at most, since there are n! of them.
@@ -54,7 +54,6 @@ class Workspace:
         self.tree = np.zeros((2 * count + 1, NODE_FIELDS), np.int32)
         self.tickets = np.zeros(stride + 1, np.int64)
         self.bounds = np.zeros(stride + 1, np.int64)
-        twin_count = problem.twin_sets.max(initial=0) + 1
         ordered = min(places, _MOST_ORDERED)
         orders = [(*o, *range(ordered, places)) for o in itertools.permutations(range(ordered))]
         matrix = self._struct(
@@ -86,10 +85,6 @@ class Workspace:
             as_secrets=problem.as_secrets,
             avoids=int(problem.avoided.any()),
             innocent=problem.innocent,
-            twin_stride=problem.twin_sets.shape[1],
-            twin_sets=problem.twin_sets,
-            twin_counts=np.zeros(twin_count, np.int32),
-            twin_lengths=np.zeros(twin_count, np.int32),
             symbol_count=int(problem.symbols.max(initial=0)) + 1,
             symbols=problem.symbols,
             order_count=len(orders),
@@ -115,6 +110,13 @@ class Workspace:
             logs=np.log2(np.arange(count + 1).clip(1), dtype=np.float32),
             tree=self.tree,
         )
+
+    def add_endgames(self, endgames: Indices) -> None:
+        sizes, lengths = np.zeros((2, endgames.max() + 1), np.int32)
+        self._kept.append((endgames, sizes, lengths))
+        search = self.search
+        search.endgames, search.endgame_stride = address(endgames), endgames.shape[1]
+        search.endgame_sizes, search.endgame_lengths = address(sizes), address(lengths)
 
     def _struct(self, kind: Any, **fields: Any) -> Any:
         self._kept.append(fields)

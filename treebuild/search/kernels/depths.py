@@ -41,7 +41,7 @@ def fit(search: Search, position: Frame, width: int) -> None:
         return
     settle(search, position)
     if is_open(position):
-        try_to_refute(search, position, width)
+        try_to_refute(search, position, width == 0)
     if is_open(position) and position.guess:
         # Mending a tree that nearly fits is far quicker than growing one.
         fit_guess(search, position, position.guess, width)
@@ -80,6 +80,12 @@ def fit_guess(search: Search, position: Frame, guess: int, width: int) -> int:
                 order[found] = ticket(urgency(search, parts + index), index)
                 found += 1
         sort(order, found)
+        # One part that fails at a glance saves the search of all the others.
+        for index in range(found - 1, -1, -1):
+            if outcome == 0 and not halted(search):
+                part = parts + guess_on(order[index])
+                try_to_refute(search, part, 0)
+                outcome = part.lower
         while found and outcome == 0:
             found -= 1
             part = parts + guess_on(order[found])

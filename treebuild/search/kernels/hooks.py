@@ -31,8 +31,11 @@ def any_guess(search: Search, position: Frame) -> int:
 
 
 @hook
-def try_to_refute(search: Search, position: Frame, width: int) -> None:
-    """Make `lower` impossible if some rule shows that the turns left are too few."""
+def try_to_refute(search: Search, position: Frame, searches: int) -> None:
+    """Make `lower` impossible if some rule shows that the turns left are too few.
+
+    Unless it `searches`, it takes about as long as a scan.
+    """
 
 
 @hook

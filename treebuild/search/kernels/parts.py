@@ -27,10 +27,10 @@ def begin(search: Search, position: Frame) -> None:
 
 
 @inline
-def first_of(search: Search, position: Frame, size: int) -> Frame:
-    """A new position on the stack, like `position` but with only its first `size` secrets."""
+def subset_of(search: Search, position: Frame, secrets: Ints, size: int) -> Frame:
+    """A new position on the stack, like `position` but with only some of its secrets."""
     subset: Frame = as_frames(take(search, _FRAME_BYTES))
-    subset.secrets, subset.size, subset.hints = position.secrets, size, position.hints
+    subset.secrets, subset.size, subset.hints = secrets, size, position.hints
     subset.turns, subset.depth = position.turns, position.depth
     subset.fanout, subset.matrix = position.fanout, position.matrix
     begin(search, subset)

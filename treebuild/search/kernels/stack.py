@@ -3,7 +3,6 @@
 from treebuild.native.language import inline, pointer_from, read_shared, stack_pointer
 from treebuild.native.layout import Bytes, Cells, Ints, Longs, Shorts
 from treebuild.search.structs import (
-    CONSISTENT,
     OUT_OF_BUDGET,
     OUT_OF_ROOM,
     RUNNING,
@@ -46,11 +45,6 @@ def halted(search: Search) -> bool:
 @inline
 def uses(search: Search, rule: int) -> bool:
     return search.pruning & rule != 0
-
-
-@inline
-def has_twins(search: Search) -> bool:
-    return search.twin_stride > 0 and search.guess_rule == CONSISTENT
 
 
 @inline

@@ -4,15 +4,15 @@ from treebuild.native.language import entry, inline, inline_entry
 from treebuild.native.layout import LANES, Longs
 from treebuild.search.kernels.depths import fit
 from treebuild.search.kernels.guesses.columns import BARRED, collect
+from treebuild.search.kernels.guesses.endgames import endgames_lead, try_endgames, weigh_endgames
 from treebuild.search.kernels.guesses.plane_scan import add_planes
 from treebuild.search.kernels.guesses.ratings import rate_for_depth
 from treebuild.search.kernels.guesses.scan import scan
-from treebuild.search.kernels.guesses.twins import try_twins
 from treebuild.search.kernels.guesses.views import keep_legal
 from treebuild.search.kernels.legality import first_legal
 from treebuild.search.kernels.memo import recall
-from treebuild.search.kernels.parts import first_of, is_open
-from treebuild.search.kernels.stack import has_twins, uses
+from treebuild.search.kernels.parts import is_open, subset_of
+from treebuild.search.kernels.stack import uses
 from treebuild.search.kernels.symmetry import drop_symmetric
 from treebuild.search.structs import (
     ANY,
@@ -24,8 +24,7 @@ from treebuild.search.structs import (
     urgency_of,
 )
 
-_CORES, _TWINS = Pruning.CORES.value, Pruning.TWINS.value
-_VIEWS = Pruning.VIEWS.value
+_CORES, _VIEWS = Pruning.CORES.value, Pruning.VIEWS.value
 _urgency_of = inline(urgency_of)
 
 
@@ -59,7 +58,7 @@ def _try_core(search: Search, position: Frame) -> None:
     if size == 0 or search.guess_rule == CONSISTENT or not uses(search, _CORES):
         return
     mark = search.top
-    core = first_of(search, position, size)
+    core = subset_of(search, position, position.secrets, size)
     if is_open(core):
         recall(search, core)
     fit(search, core, 0)
@@ -68,30 +67,30 @@ def _try_core(search: Search, position: Frame) -> None:
 
 
 @entry
-def try_to_refute(search: Search, position: Frame, width: int) -> None:
-    if has_twins(search) and uses(search, _TWINS):
-        try_twins(search, position)
-    if is_open(position) and width == 0:
+def try_to_refute(search: Search, position: Frame, searches: int) -> None:
+    try_endgames(search, position)
+    if is_open(position) and searches:
         _try_core(search, position)
 
 
 @entry
 def list_fitting(search: Search, position: Frame, tickets: Longs) -> int:
-    """Every guess whose parts have the capacity."""
+    """Every guess whose parts have the capacity, and that frees enough of each endgame."""
     if search.replies <= FEW_REPLIES and position.turns > 2:
         rate_for_depth(search, position)
     else:
         scan(search, position, BARRED, 0)
     if not is_open(position):
         return 0
+    weigh_endgames(search, position)
     count = collect(search, position, 0, BARRED, tickets, position.matrix.stride)[0]
     return drop_symmetric(search, position, tickets, count)
 
 
 @inline_entry
 def urgency(search: Search, part: Frame) -> int:
-    """The neediest part has the fewest choices, but twins can make the smallest one fail."""
-    if has_twins(search):
+    """The neediest part has the fewest choices, but an endgame can make the smallest one fail."""
+    if endgames_lead(search):
         return search.secret_count - part.size
     total = 0
     for index in range(part.size):

@@ -3,15 +3,15 @@
 from treebuild.native.language import inline, log2
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.guesses.columns import BARRED, collect, collect_best
+from treebuild.search.kernels.guesses.endgames import endgame_load, endgames_lead, weigh_endgames
 from treebuild.search.kernels.guesses.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
 from treebuild.search.kernels.guesses.scan import scan
-from treebuild.search.kernels.guesses.twins import twin_load
 from treebuild.search.kernels.hooks import settle
 from treebuild.search.kernels.parts import is_open, split
-from treebuild.search.kernels.stack import as_longs, halted, has_twins, mix, take
+from treebuild.search.kernels.stack import as_longs, halted, mix, take
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
 from treebuild.search.kernels.tickets import best_of, guess_on, heapify, pop, ticket
-from treebuild.search.structs import FEW_REPLIES, Frame, Search
+from treebuild.search.structs import CONSISTENT, FEW_REPLIES, Frame, Search
 
 _MOST_MEAN = 1e4
 # Up to this size the one-ply bound orders guesses as well as the rating, and is cheaper.
@@ -30,8 +30,12 @@ def _rate(search: Search, position: Frame, for_depth: int) -> None:
         rate_for_depth(search, position)
     elif few and position.size > search.replies + _SCANNED_PAST_REPLIES:
         rate_for_mean(search, position)
+    elif for_depth and position.weight == 0:
+        scan(search, position, BARRED, 0)
     else:
         scan(search, position, 0, 2 + position.size // 16)
+    if for_depth:
+        weigh_endgames(search, position)
 
 
 @inline
@@ -72,10 +76,10 @@ def _estimate(search: Search, position: Frame, parts: Frame, count: int) -> floa
 
 
 @inline
-def _twin_rank(search: Search, parts: Frame, count: int) -> int:
+def _endgame_rank(search: Search, parts: Frame, count: int) -> int:
     squares = 1.0
     for index in range(count):
-        load = twin_load(search, parts + index)
+        load = endgame_load(search, parts + index)
         squares += load * load
     return int(log2(squares) * 1e6)
 
@@ -114,13 +118,13 @@ def list_promising(
     if not is_open(position):
         return 0
     mark = search.top
-    keeps_order = for_depth and search.replies <= FEW_REPLIES
+    keeps_order = for_depth and (search.replies <= FEW_REPLIES or position.weight == 0)
     looks = wanted if keeps_order else wanted + _SPARE_LOOKS
     if search.replies <= FEW_REPLIES and position.size > 1000:
         # Here the rating knows as much as a split would tell.
         looks = wanted
-    by_twins = for_depth and has_twins(search)
-    if by_twins:
+    by_endgames = for_depth and endgames_lead(search) and search.guess_rule == CONSISTENT
+    if by_endgames:
         looks = 32 * wanted + 64
     pool, size = _pool(search, position, 2 * looks + 8)
     shapes, mask = new_set(search, min(size, looks))
@@ -133,8 +137,8 @@ def list_promising(
         for index in range(part_count):
             shape += _outline(parts + index)
         if bound < position.upper and is_new(shapes, mask, shape | 1):
-            if by_twins:
-                best = ticket(_twin_rank(search, parts, part_count), guess_on(best))
+            if by_endgames:
+                best = ticket(_endgame_rank(search, parts, part_count), guess_on(best))
             elif not keeps_order:
                 best = ticket(
                     int(_estimate(search, position, parts, part_count) * 1e8), guess_on(best)

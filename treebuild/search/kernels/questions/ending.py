@@ -39,7 +39,7 @@ def any_guess(search: Search, position: Frame) -> int:
 
 
 @inline_entry
-def try_to_refute(search: Search, position: Frame, width: int) -> None:
+def try_to_refute(search: Search, position: Frame, searches: int) -> None:
     """The count of the verdicts is all that is known, and the first bound has had it."""
 
 
