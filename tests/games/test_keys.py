@@ -5,12 +5,15 @@ import itertools
 import json
 import math
 import random
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from plain_solver import least_total, loosest_depth, random_key_case
 
 from treebuild import ImpossibleError, InputError, build_tree, define_key, load_game, new_player
+from treebuild.tree.model import Options
 
 CASES = Path(__file__).parent.parent / "files/cases"
 FAULTS = {"cost_row": "minutes", "weighted": True, "weight_column": "weight"}
@@ -149,6 +152,20 @@ def test_a_table_costs_what_the_definition_says(seed, tmp_path):
     rest, _, _ = least_by_the_definition([r[1:] for r in rows], numbers[0], labels, numbers[1][1:])
     player = new_player(game, "Q0=?", time=None, threads=1)
     assert player.won if rest is None else player.advice().mean == float(rest / whole)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_weights_near_the_search_s_limit_give_true_bounds(seed):
+    chance = random.Random(seed)
+    game, options = random_key_case(seed)
+    dearest_way = sum(map(game.price_of, game.guesses))
+    most = (1 << 42 + seed % 2 * 9) // dearest_way // len(game.secrets)
+    game = replace(game, weights=tuple(chance.randrange(most // 2, most) for _ in game.secrets))
+    starts = {"opening": options.opening, "first_from": options.first_from}
+    tree = build_tree(game, exact=True, threads=1, **starts)
+    least = least_total(game, Options(**starts), loosest_depth(game, options))
+    assert tree.total_bound <= least <= tree.figures.total
+    assert tree.optimal or seed % 2
 
 
 def test_secrets_that_no_question_parts_are_named(run, tmp_path):

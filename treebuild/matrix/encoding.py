@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from treebuild.games.game import Game
 from treebuild.matrix.classes import Members, in_turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.matrix.symmetry import symbols
@@ -37,7 +38,7 @@ class Encoding:
         weights = [sum(map(weight_of.__getitem__, members)) for members in self.classes]
         prices = list(map(matrix.game.price_of, self.words))
         price_unit = _price_unit(prices)
-        weight_unit = _weight_unit(weights, max(prices) // price_unit)
+        weight_unit = _weight_unit(weights, _largest_total(matrix.game, weights, price_unit))
         self.unit, self._prices = weight_unit * price_unit, np.array(prices, object)
         cheapest = min(prices) // price_unit * price_unit
         # What the problem's totals leave out: the turns within a class, and what was rounded off.
@@ -144,13 +145,20 @@ def _price_unit(prices: list[int]) -> int:
     return unit if max(prices) // unit < _PRICE_LIMIT else max(prices) // _PRICE_LIMIT + 1
 
 
-def _weight_unit(weights: list[int], dearest: int) -> int:
+def _largest_total(game: Game, weights: list[int], price_unit: int) -> int:
+    """What the totals of the search's trees stay within, but for the margin."""
+    if game.ending.verdict_of:
+        # A question is asked once at most, and all but a forced first one rule out a case.
+        prices = sorted(map(game.price_of, game.guesses), reverse=True)
+        return sum(weights) * (sum(prices[: len(weights)]) // price_unit)
+    one_by_one = sum(turn * w for turn, w in enumerate(sorted(weights, reverse=True), 1))
+    return max(one_by_one, sum(weights) * min(_SCALED_TURNS, len(weights) + 1))
+
+
+def _weight_unit(weights: list[int], largest_total: int) -> int:
     """The weights' common factor, if every total then fits the memo.
 
     If not, a larger unit, to which they are rounded down: that keeps every bound true.
     """
-    one_by_one = sum(turn * w for turn, w in enumerate(sorted(weights, reverse=True), 1))
-    turns = max(one_by_one, sum(weights) * min(_SCALED_TURNS, len(weights) + 1))
-    largest = _MARGIN * dearest * turns
-    unit = max(math.gcd(*weights), 1)
+    largest, unit = _MARGIN * largest_total, max(math.gcd(*weights), 1)
     return unit if largest // unit < IMPOSSIBLE else largest // IMPOSSIBLE + 1
