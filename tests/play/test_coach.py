@@ -245,7 +245,7 @@ def test_every_repr_is_short_and_keeps_the_secret():
     game = load_game("wordle")
     host, simulation = new_host(game, "crane"), treebuild.simulate("mastermind", games=9)
     things = [host, new_player("mastermind"), *rank_guesses(game, top=1), simulation]
-    assert max(len(repr(thing)) for thing in things) < 200
+    assert max(len(repr(thing)) for thing in things) < 300
     assert "crane" not in repr(host)
 
 

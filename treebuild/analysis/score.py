@@ -1,7 +1,7 @@
 """The reply to one guess, which needs the rules and no list."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from treebuild.errors import InputError
 from treebuild.games.catalog import GAMES, TABLE_GAMES, rules_of
@@ -9,11 +9,18 @@ from treebuild.games.languages import letters_for
 from treebuild.games.rules import Rules
 from treebuild.games.typed import checked_guess, checked_secret, checked_word
 from treebuild.text import Remark, log_remark, quoted
-from treebuild.tree.sources import GameSource, as_game
+
+if TYPE_CHECKING:
+    from treebuild.tree.sources import GameSource
 
 
 def score(
-    name: GameSource, guess: str, secret: str, *, remark: Remark | None = log_remark, **options: Any
+    name: "GameSource",
+    guess: str,
+    secret: str,
+    *,
+    remark: Remark | None = log_remark,
+    **options: Any,
 ) -> str:
     """The reply to `guess` in the game `name`, under the options of `load_game` that set rules.
 
@@ -26,6 +33,8 @@ def score(
 
         return score(load_game(str(name), **options, remark=remark), guess, secret)
     else:
+        from treebuild.tree.sources import as_game  # late, since a named game reads no file
+
         game = as_game(name)
         rules = game.rules
         for option in options:
