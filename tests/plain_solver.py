@@ -18,7 +18,7 @@ def _splitter(rules):
 
 
 def least_total(game, options, depth):
-    """The least total with no game longer than `depth`, or infinity."""
+    """The least total with no game longer than `depth`, or infinity; with `within`, the misses."""
     rules = game.rules
     split = _splitter(rules)
 
@@ -32,6 +32,9 @@ def least_total(game, options, depth):
     def is_over(reply, part):
         verdict_of = game.ending.verdict_of
         return len({verdict_of[case] for case in part}) == 1 if verdict_of else reply == WIN
+
+    def price(guess, made):
+        return game.price_of(guess) if options.within is None else made == options.within
 
     def after(guess, secrets, legal, made):
         cost = 0
@@ -49,7 +52,7 @@ def least_total(game, options, depth):
             free = [guess for guess in free if guess not in game.avoided]
         guesses = options.opening[made : made + 1] or free
         weight = sum(game.weight_of[secret] for secret in secrets)
-        return min(weight * game.price_of(g) + after(g, secrets, legal, made) for g in guesses)
+        return min(weight * price(g, made) + after(g, secrets, legal, made) for g in guesses)
 
     return total(game.secrets, frozenset(game.guesses), 0)
 

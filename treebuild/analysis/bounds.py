@@ -24,11 +24,21 @@ def quick_bounds(
 ) -> tuple[int, int]:
     """The total's bound and the worst's, for a tree of depth `worst` that no search made."""
     cap = worst if options.minimize == "worst" else options.max_depth
-    task = replace(Task.of(options), goal=Goal.TOTAL, max_depth=cap)
+    task = replace(Task.of(options), goal=Goal.TOTAL, max_depth=cap, within=None)
     # With one thread the bounds are the same on every run.
     solver = Solver(Matrix(game, (), task.opening, task.first_from), threads=1, memory=memory)
     solution = solver.solve(task, Budget(work=_QUICK_WORK))
     return solution.total_bound, worst_bound(solver, task, solution, worst, _QUICK_WORK // 4)
+
+
+def quick_misses_bound(game: Game, options: Options, memory: int | str | None = None) -> int:
+    """The same for the misses, where they are minimized."""
+    if options.within is None:
+        return 0
+    matrix = Matrix(game, (), options.opening, options.first_from, merges=False)
+    solver = Solver(matrix, threads=1, memory=memory)
+    found = solver.solve(Task.of(options), Budget(work=_QUICK_WORK)).strategies
+    return found[0].misses_bound if found else 0
 
 
 def worst_bound(solver: Solver, task: Task, solution: Solution, worst: int, work: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
-from treebuild.analysis.bounds import certificate, quick_bounds, worst_bound
+from treebuild.analysis.bounds import certificate, quick_bounds, quick_misses_bound, worst_bound
 from treebuild.analysis.settings import checked_options
 from treebuild.errors import ImpossibleError, InputError, OutOfTimeError, VerificationError
 from treebuild.files import FilePath
@@ -19,7 +19,7 @@ from treebuild.solve.budget import Budget
 from treebuild.solve.progress import Interrupted, Progress
 from treebuild.solve.resources import allot_memory, checked_threads
 from treebuild.solve.solver import Solver, polish_work
-from treebuild.solve.task import Solution, Task
+from treebuild.solve.task import Goal, Solution, Task
 from treebuild.solve.workers import ClusterError
 from treebuild.text import Remark
 from treebuild.tree.model import MAX_DEPTH, Objective, Options, Tree, measure
@@ -34,6 +34,7 @@ def build_tree(
     game: GameSource,
     *,
     minimize: Objective = "mean",
+    within: int | None = None,
     max_depth: int | None = None,
     opening: Words = (),
     first_from: Words = (),
@@ -51,6 +52,9 @@ def build_tree(
 ) -> Tree:
     """The best tree found for `game`, with its proven bounds. It has been replayed by the rules.
 
+    It has the least mean, the least worst case, or the fewest misses: secrets that take more
+    guesses than `within`.
+
     The search ends at the proof, or after `time` seconds (30 unless `exact`), or once the minimized
     figure is at most `stop_at`. It never returns a worse tree than `start`. With `strategy`, the
     name of a measure, the tree is the greedy one. `progress` is called many times a second.
@@ -63,9 +67,9 @@ def build_tree(
     does the ClusterError of a cluster that fails.
     """
     game = as_game(game)
-    options = checked_options(game, minimize, max_depth, opening, first_from, remark)
+    options = checked_options(game, minimize, max_depth, opening, first_from, remark, within)
     budget, threads = Budget(checked_time(time, exact, DEFAULT_SECONDS)), checked_threads(threads)
-    matrix = Matrix(game, (), options.opening, options.first_from)
+    matrix = Matrix(game, (), options.opening, options.first_from, merges=within is None)
     if strategy is not None:
         if exact or any(value is not None for value in (start, checkpoint, scheduler)):
             raise InputError(
@@ -77,7 +81,7 @@ def build_tree(
     def is_enough(now: Progress) -> bool:
         if progress:
             progress(now)
-        figure = now.worst if minimize == "worst" else now.total
+        figure = {"mean": now.total, "worst": now.worst, "misses": now.misses}[minimize]
         return stop_at is not None and figure is not None and figure <= stop_at
 
     starts = [_as_start(start, game, options)] if start else []
@@ -126,11 +130,16 @@ def _tree(
     if not solution.strategies:
         raise _failure(solver.game, solution, budget)
     game, best, patient = solver.game, solution.best, not budget.interrupted
-    if solution.max_depth == MAX_DEPTH and options.minimize == "mean":
+    if solution.max_depth == MAX_DEPTH and options.minimize != "worst":
         options = replace(options, max_depth=MAX_DEPTH)
     work = polish_work(solution.work) if patient else 0
-    depth = worst_bound(solver, Task.of(options), solution, best.worst, work)
-    tree = Tree(game, options, best.root, best.figures, solution.total_bound, depth)
+    task = replace(Task.of(options), goal=Goal.TOTAL, within=None)
+    if options.minimize == "misses" and work:
+        plain = solver.solve(task, Budget(work=work), starts=[best.root])
+        solution = replace(solution, total_bound=max(solution.total_bound, plain.total_bound))
+    bounds = solution.total_bound, worst_bound(solver, task, solution, best.worst, work)
+    tree = Tree(game, options, best.root, best.figures, *bounds, misses_bound=best.misses_bound)
+    depth = tree.worst_bound
     is_free = game.rules.guess_rule == "any" and not options.opening and not options.first_from
     if options.minimize == "worst" and is_free and depth > 1 and not game.ending.verdict_of:
         if game.avoided:
@@ -171,7 +180,8 @@ def _greedy_tree(matrix: Matrix, options: Options, strategy: str, memory: int | 
             f"The greedy tree needs {game.terms.count(figures.worst)}, more than the depth limit "
             f"of {cap}. Leave out --strategy to search for one that fits."
         )
-    return Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst, memory))
+    tree = Tree(game, options, root, figures, *quick_bounds(game, options, figures.worst, memory))
+    return replace(tree, misses_bound=quick_misses_bound(game, options, memory))
 
 
 def _as_start(start: Tree, game: Game, options: Options) -> Tree:
@@ -193,7 +203,7 @@ def _as_start(start: Tree, game: Game, options: Options) -> Tree:
 
 def _better(tree: Tree, start: Tree) -> Tree:
     """Only where the weights were rounded can the search take a worse tree for a better."""
-    if start.figures.total >= tree.figures.total:
+    if (start.missed, start.figures.total) >= (tree.missed, tree.figures.total):
         return tree
     if tree.options.minimize == "worst" and tree.worst < start.worst:
         return tree

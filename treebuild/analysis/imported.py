@@ -18,6 +18,7 @@ def import_tree(
     source: FilePath,
     *,
     minimize: Objective = "mean",
+    within: int | None = None,
     max_depth: int | None = None,
     opening: str | Sequence[str] = (),
     threads: int | None = None,
@@ -32,11 +33,11 @@ def import_tree(
     bounds keeps within `memory`, and takes only one of `threads`, so that every run agrees.
     """
     game = as_game(game)
-    options = checked_options(game, minimize, max_depth, opening, remark=remark)
+    options = checked_options(game, minimize, max_depth, opening, remark=remark, within=within)
     root = read_root(game, source, options)
     figures = measure(game, root)
-    bounds = _bounds(game, options, figures.worst, threads, memory, remark)
-    tree = Tree(game, options, root, figures, *bounds)
+    total, worst, misses = _bounds(game, options, figures.worst, threads, memory, remark)
+    tree = Tree(game, options, root, figures, total, worst, misses_bound=misses)
     verify_tree(tree)
     return tree
 
@@ -48,17 +49,18 @@ def _bounds(
     threads: int | None,
     memory: int | str | None,
     remark: Remark | None,
-) -> tuple[int, int]:
-    from treebuild.analysis.bounds import quick_bounds  # late, so a bad file is refused at once
+) -> tuple[int, int, int]:
+    # Imported late, so that a bad file is refused at once.
+    from treebuild.analysis.bounds import quick_bounds, quick_misses_bound
     from treebuild.solve.resources import checked_threads, parse_size
 
     checked_threads(threads)
     limit = None if memory is None else parse_size(memory)
     try:
-        return quick_bounds(game, options, worst, limit)
+        return *quick_bounds(game, options, worst, limit), quick_misses_bound(game, options, limit)
     except InputError as error:
         # A game too large to search here can still be played from someone else's tree.
         if remark:
             bound = f"one {game.terms.guess} for each secret"
             remark(f"The only bound is {bound}, as no search could run: {error}")
-        return sum(game.weight_of.values()) * min(game.prices, default=1), 1
+        return sum(game.weight_of.values()) * min(game.prices, default=1), 1, 0

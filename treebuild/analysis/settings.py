@@ -19,9 +19,13 @@ def checked_options(
     opening: Words,
     first_from: Words = (),
     remark: Remark | None = None,
+    within: int | None = None,
 ) -> Options:
     if minimize not in get_args(Objective):
-        raise InputError(f"A tree minimizes 'mean' or 'worst', not {quoted(str(minimize))}.")
+        raise InputError(
+            f"A tree minimizes 'mean', 'worst' or 'misses', not {quoted(str(minimize))}."
+        )
+    checked_within(within, minimize == "misses", "--minimize misses")
     checked_depth(max_depth)
     forced = parse_guesses(game, opening, remark)
     first = tuple(sorted(set(parse_guesses(game, first_from))))
@@ -31,13 +35,22 @@ def checked_options(
         raise InputError("An opening fixes the first guess, so it cannot go with --first-from.")
     if len(forced) > 100:
         raise InputError(f"An opening has at most 100 guesses, not {len(forced):,}.")
-    return Options(minimize, max_depth, forced, first)
+    return Options(minimize, max_depth, forced, first, within)
 
 
 def checked_depth(max_depth: int | None) -> int | None:
     if max_depth is not None and not 1 <= max_depth < 1_000_000:
         raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
     return max_depth
+
+
+def checked_within(within: int | None, is_wanted: bool = True, wanted_by: str = "") -> None:
+    if within is None and is_wanted:
+        raise InputError(f"{wanted_by} needs --within N: a miss takes more guesses than N.")
+    if within is not None and not is_wanted:
+        raise InputError(f"--within goes with {wanted_by}.")
+    if within is not None and not 1 <= within < 1_000_000:
+        raise InputError(f"--within must be from 1 to 999,999, not {within}.")
 
 
 def checked_measure(measure: str) -> str:

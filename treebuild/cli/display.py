@@ -21,6 +21,8 @@ def _figures(now: Progress, for_worst: bool) -> str:
     gap = gap_share(now.total, now.total_bound) if now.total_bound < now.total else "0"
     total = f"total {now.total:,} (bound {now.total_bound:,}, gap {gap})"
     worst = f"worst {now.worst} (bound {now.worst_bound})"
+    if now.misses is not None:
+        return f"misses {now.misses:,} (bound {now.misses_bound:,}); total {now.total:,}"
     return "; ".join([worst, total] if for_worst else [total, worst])
 
 

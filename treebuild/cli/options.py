@@ -90,8 +90,9 @@ _TREE_OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.Choice(get_args(Objective)),
         "default": "mean",
         "show_default": True,
-        "help": "Make the mean or the worst case least.",
+        "help": "Make the mean, the worst case or the misses least.",
     },
+    "--within": {"type": int, "metavar": "N", "help": "A miss is a secret that takes more."},
     "--max-depth": {"type": int, "metavar": "N", "help": "No game may take more guesses."},
     "--opening": {"default": "", "metavar": "GUESSES", "help": "These guesses always come first."},
 }

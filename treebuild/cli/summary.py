@@ -13,12 +13,19 @@ from treebuild.tree.model import Options, Tree
 def describe(tree: Tree, checked: bool | None = None) -> str:
     """A tree's game, figures and bounds, for people; and whether its optimality was `checked`."""
     game, terms = tree.game, tree.game.terms
-    figure = "worst case" if tree.options.minimize == "worst" else terms.mean
+    figure, aim, misses = terms.mean, f"least {terms.mean}", {}
+    if tree.options.minimize == "worst":
+        figure, aim = "worst case", "least worst case"
+    if (within := tree.options.within) is not None:
+        figure, aim = "misses", f"fewest misses within {terms.count(within)}"
+        misses = {"Misses": f"{tree.misses:,} (bound {game.unscaled_weight(tree.misses_bound):,})"}
     total_bound = f"bound {game.unscaled(tree.total_bound):,}"
     if tree.total_bound < tree.figures.total:
         total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
     if tree.options.minimize == "worst":
         total_bound += ", at this depth"
+    elif misses and tree.total_bound < tree.figures.total:
+        total_bound += ", with any misses"
     # Rounded down, since a bound that is rounded up is no longer proven.
     whole = sum(game.weight_of.values()) * game.price_scale
     mean_bound = tree.total_bound * 10**4 // whole / 10**4
@@ -27,8 +34,9 @@ def describe(tree: Tree, checked: bool | None = None) -> str:
     ground = {None: "", True: ", and checked", False: ", on the file's word"}[checked]
     rows = {
         "Game": game_line(game),
-        "Options": ", ".join([f"least {figure}", *_option_phrases(tree.options, terms)]),
+        "Options": ", ".join([aim, *_option_phrases(tree.options, terms)]),
         f"First {terms.guess}": tree.root.guess,
+        **misses,
         terms.total.capitalize(): f"{tree.total:,} ({total_bound})",
         terms.mean.capitalize(): f"{tree.mean:.4f} (bound {mean_bound:.4f})",
         "Worst": f"{tree.worst} (bound {tree.worst_bound})",

@@ -165,6 +165,9 @@ class Game(Cached):
         scale = self.weight_scale * self.price_scale
         return total / scale if total % scale else total // scale
 
+    def unscaled_weight(self, weight: int) -> int | float:
+        return self.unscaled(weight * self.price_scale)
+
     def mean(self, total: int, secrets: Iterable[str] = ()) -> float:
         """A scaled total for each unit of the weight of `secrets`, or else of all the secrets."""
         weights = [self.weight_of[secret] for secret in secrets or self.secrets]

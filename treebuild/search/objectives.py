@@ -27,6 +27,16 @@ class Objective:
 TOTAL = Objective()
 
 
+@dataclass(frozen=True)
+class Misses(Objective):
+    """The fewest misses: the weight that is still in play once `deadline` guesses are made."""
+
+    name: ClassVar[str] = "misses"
+
+    def price(self, of_guess: int, made: int) -> int:
+        return int(made == self.deadline)
+
+
 class Method(Enum):
     SOLVE = auto()  # the least total, or a proof that it reaches a cutoff
     RACE = auto()  # a low total, among a few guesses at each position

@@ -9,7 +9,8 @@ from treebuild.tree.model import Tree
 class Progress(NamedTuple):
     """The best tree's figures, which are None until there is one, and the proven bounds.
 
-    `nodes` counts the positions that have been scanned against every guess.
+    `nodes` counts the positions that have been scanned against every guess. `misses` is None
+    too unless they are minimized.
     """
 
     seconds: float
@@ -18,6 +19,8 @@ class Progress(NamedTuple):
     worst: int | None
     worst_bound: int
     nodes: int
+    misses: int | float | None = None
+    misses_bound: int | float = 0
 
 
 class Interrupted(Stopped):

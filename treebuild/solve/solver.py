@@ -14,6 +14,7 @@ from treebuild.search.memo import Memo
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
 from treebuild.solve.dispatch import Dispatcher
+from treebuild.solve.misses import MissesRun
 from treebuild.solve.progress import Progress
 from treebuild.solve.resources import Allowance, allot_memory, checked_threads
 from treebuild.solve.runs import BoundRun, FitRun, RankingRun, Run, WorstRun
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 _RUNS = {
     Goal.TOTAL: Run,
     Goal.WORST: WorstRun,
+    Goal.MISSES: MissesRun,
     Goal.FIT: FitRun,
     Goal.BOUND: BoundRun,
     Goal.RANKING: RankingRun,
@@ -145,6 +147,9 @@ class Solver:
             run.worst_bound,
             dispatcher.nodes,
         )
+        if isinstance(run, MissesRun) and run.misses is not None:
+            misses, bound = map(self.game.unscaled_weight, (run.misses, run.misses_bound))
+            now = now._replace(misses=misses, misses_bound=bound)
         enough = watch is not None and watch(now) is True
         spent = run.has_had_a_try and budget.is_spent(dispatcher.work)
         return enough or spent or run.finished or budget.interrupted

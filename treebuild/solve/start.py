@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from treebuild.matrix.encoding import Encoding
 from treebuild.search.engine import Engine
 from treebuild.search.frontier import PositionNode
-from treebuild.search.objectives import Method
+from treebuild.search.objectives import TOTAL, Method, Misses
 from treebuild.search.problem import Indices, Position
 from treebuild.search.roots import root_node
 from treebuild.search.structs import HEIGHT, IMPOSSIBLE, NO_CAP
@@ -26,6 +27,10 @@ class Start:
         for guess, reply in task.history[len(matrix.history) :]:
             self.secrets = self._game.split(self.secrets, guess)[reply]
         self.made = (*(turn.guess for turn in task.history), *task.opening)
+        self.objective = TOTAL
+        if task.within is not None:
+            assert encoding.problem.needs.max() == 1, "misses are counted secret by secret"
+            self.objective = Misses(len(task.history) + task.within)
         self.first: dict[int, list[str]] = {}  # by column, the first guesses that it stands for
         for word in task.first_from:
             self.first.setdefault(self._column(word), []).append(word)
@@ -41,6 +46,8 @@ class Start:
         return [self.root(self.capped(each, depth), method, top) for each in self.positions]
 
     def root(self, position: Position, method: Method, top: int = 0) -> PositionNode:
+        if method is Method.SOLVE:
+            position = replace(position, objective=self.objective)
         return root_node(self.engine, position, method, sorted(self.first), top)
 
     def capped(self, position: Position, depth: int | None) -> Position:
@@ -59,6 +66,21 @@ class Start:
     def total(self, of_positions: int) -> int:
         """The task's total, or a bound on it, from the sum over the positions."""
         return self.encoding.unit * of_positions + self._fixed_total
+
+    def misses(self, of_positions: int) -> int:
+        """The same for its misses. A position that starts past the deadline is missed whole."""
+        within, opening = self.task.within or 0, self.task.opening
+        if len(opening) <= within:
+            return self.miss_unit * of_positions
+        in_time = {secret for secret, game in self._fixed_games.items() if game[0] <= within}
+        return sum(self.encoding.weight_of[each] for each in self.secrets if each not in in_time)
+
+    @cached_property
+    def miss_unit(self) -> int:
+        """The weight that each unit of the search's misses stands for, at the least."""
+        encoding, weight_of = self.encoding, self.encoding.weight_of.__getitem__
+        rows = zip(encoding.classes, encoding.problem.weights.tolist(), strict=True)
+        return min((sum(map(weight_of, row)) // units for row, units in rows if units), default=1)
 
     def depth(self, trees: Sequence[Indices]) -> int:
         heights = (len(self.task.opening) + int(nodes[0, HEIGHT]) for nodes in trees)
@@ -88,14 +110,24 @@ class Start:
 
     def measure(self, trees: Sequence[Indices]) -> Figures:
         """Those of `unpack(trees)`, in the exact weights."""
-        opening, weight_of = self.task.opening, self.encoding.weight_of
+        games, weight_of = self._games(trees), self.encoding.weight_of
+        total = sum(weight_of[secret] * games[secret][1] for secret in self.secrets)
+        return Figures.of(self._game, total, {secret: games[secret][0] for secret in self.secrets})
+
+    def missed(self, trees: Sequence[Indices]) -> int:
+        """The exact weight of the secrets that take `unpack(trees)` more turns than `within`."""
+        within, weight_of = self.task.within or NO_CAP, self.encoding.weight_of
+        games = self._games(trees).items()
+        return sum(weight_of[secret] for secret, (length, _) in games if length > within)
+
+    def _games(self, trees: Sequence[Indices]) -> dict[str, tuple[int, int]]:
+        opening = self.task.opening
         games, prices = dict(self._fixed_games), list(map(self._game.price_of, opening))
         before, paid = len(opening), sum(prices)
         for position, nodes in zip(self.positions, trees, strict=True):
             for secret, length, price in self.encoding.games(position.secrets, nodes):
                 games[secret] = before + length, paid + price
-        total = sum(weight_of[secret] * games[secret][1] for secret in self.secrets)
-        return Figures.of(self._game, total, {secret: games[secret][0] for secret in self.secrets})
+        return games
 
     def _play(self, secrets: list[str], path: tuple[str, ...], paid: int) -> Node:
         """The forced guesses from the replies `path` on. A node with no guess awaits the search."""

@@ -12,16 +12,18 @@ from treebuild.tree.model import Figures, Node, Options
 class Goal(Enum):
     TOTAL = auto()  # the least total
     WORST = auto()  # the least worst case and then, if there is a time limit, the least total
+    MISSES = auto()  # the least weight that takes more turns than `within`, and then the same
     FIT = auto()  # any tree within `max_depth`
     BOUND = auto()  # that no total is under `cutoff`, or else the least total
-    RANKING = auto()  # the `top` guesses of `first_from`, by their least totals
+    RANKING = auto()  # the `top` guesses of `first_from`, by their least totals or misses
 
 
 @dataclass(frozen=True)
 class Task:
     """A goal for the secrets that fit `history`, or only for a `core` of them.
 
-    Turns and totals count from there, with the `opening` among them.
+    Turns and totals count from there, with the `opening` among them. With `within` it counts
+    misses, which takes a matrix that merges no secrets.
     """
 
     goal: Goal = Goal.TOTAL
@@ -32,11 +34,13 @@ class Task:
     core: tuple[str, ...] = ()
     top: int = 1
     cutoff: int = 0
+    within: int | None = None
 
     @classmethod
     def of(cls, options: Options, history: History = ()) -> "Task":
-        goal = Goal.WORST if options.minimize == "worst" else Goal.TOTAL
-        return cls(goal, history, options.max_depth, options.opening, options.first_from)
+        goal = {"mean": Goal.TOTAL, "worst": Goal.WORST, "misses": Goal.MISSES}[options.minimize]
+        limits = options.max_depth, options.opening, options.first_from
+        return cls(goal, history, *limits, within=options.within)
 
 
 @dataclass(frozen=True)
@@ -44,13 +48,16 @@ class Strategy:
     """A tree for the secrets of a task. If `proven`, none does better by the task's goal.
 
     In a ranking both `total_bound` and `proven` are about the trees with this first guess, and
-    `proven` also says that no guess after it, or left out, has a lower total.
+    `proven` also says that no guess after it, or left out, has a lower total. `misses` and
+    `misses_bound` are for a task that counts them.
     """
 
     unpack: Callable[[], Node]
     figures: Figures
     total_bound: int
     proven: bool
+    misses: int = 0
+    misses_bound: int = 0
 
     @cached_property
     def root(self) -> Node:

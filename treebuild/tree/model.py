@@ -4,13 +4,14 @@ import reprlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
 from treebuild.tree import notebook_picture
 
-Objective = Literal["mean", "worst"]
+Objective = Literal["mean", "worst", "misses"]
 
 # No tree in a file is deeper.
 MAX_DEPTH = 255
@@ -54,12 +55,16 @@ def _unflattened(flat: _Flat) -> Node:
 
 @dataclass(frozen=True)
 class Options:
-    """What a tree minimizes, and the limits on it. Its bounds hold under these alone."""
+    """What a tree minimizes, and the limits on it. Its bounds hold under these alone.
+
+    `within` goes with "misses": a miss is a secret that takes more guesses than that.
+    """
 
     minimize: Objective = "mean"
     max_depth: int | None = None
     opening: tuple[str, ...] = ()
     first_from: tuple[str, ...] = ()
+    within: int | None = None
 
     def __repr__(self) -> str:
         fields = (f"{name}={reprlib.repr(value)}" for name, value in vars(self).items())
@@ -92,7 +97,8 @@ class Tree:
     No strategy under the same options has a worst case below `worst_bound`, or a total below
     `total_bound` (scaled, like `figures`). When the worst case is minimized, `total_bound` is for
     trees no deeper than this one. `certificate` is empty, or a few secrets that on their own
-    need `certified_depth` guesses.
+    need `certified_depth` guesses. Where misses are minimized, none misses less weight than
+    `misses_bound` (scaled), and the other two bounds hold whatever a strategy misses.
     """
 
     game: Game
@@ -103,6 +109,7 @@ class Tree:
     worst_bound: int
     certificate: tuple[str, ...] = ()
     certified_depth: int = 0
+    misses_bound: int = 0
 
     def __repr__(self) -> str:
         return f"<Tree {self.game.name}: total {self.total}, worst {self.worst}>"
@@ -124,11 +131,25 @@ class Tree:
     def worst(self) -> int:
         return self.figures.worst
 
+    @cached_property
+    def missed(self) -> int:
+        """The scaled weight of its misses, or 0 unless it minimizes them."""
+        within = self.options.within
+        is_sure = within is None or self.worst <= within
+        return 0 if is_sure else missed_weight(self.game, self.root, within or 0)
+
+    @property
+    def misses(self) -> int | float:
+        """Their count, or their weight as given."""
+        return self.game.unscaled_weight(self.missed)
+
     @property
     def optimal(self) -> bool:
         """Whether the minimized figure equals its proven bound."""
         if self.options.minimize == "worst":
             return self.worst == self.worst_bound
+        if self.options.minimize == "misses":
+            return self.missed == self.misses_bound
         return self.figures.total == self.total_bound
 
     def summary(self) -> dict[str, Any]:
@@ -146,6 +167,9 @@ class Tree:
             "optimal": self.optimal,
             "histogram": {str(n): count for n, count in sorted(self.figures.histogram.items())},
         }
+        if self.options.within is not None:
+            bound = self.game.unscaled_weight(self.misses_bound)
+            summary |= {"within": self.options.within, "misses": self.misses, "misses_bound": bound}
         if isinstance(ending := self.game.ending, KeyEnding):
             summary["cases"] = len(self.game.secrets)
             summary["undecided"] = list(map(list, ending.undecided))
@@ -179,3 +203,9 @@ def measure(game: Game, root: Node) -> Figures:
         lengths[secret] = len(path)
         total += weight_of[secret] * (sum(map(game.price_of, path)) if game.prices else len(path))
     return Figures.of(game, total, lengths)
+
+
+def missed_weight(game: Game, root: Node, within: int, secrets: Sequence[str] = ()) -> int:
+    """The scaled weight of those `secrets`, or of all, that take more guesses than `within`."""
+    played = games_played(game, root, secrets)
+    return sum(game.weight_of[secret] for secret, path in played if len(path) > within)

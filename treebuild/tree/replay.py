@@ -113,6 +113,11 @@ def _check_bounds(tree: Tree) -> None:
             f"The bound of {tree.game.unscaled(tree.total_bound)} on the total is false: "
             f"it is above the tree's own total of {tree.total}."
         )
+    if tree.misses_bound > tree.missed:
+        raise VerificationError(
+            f"The bound of {tree.game.unscaled_weight(tree.misses_bound)} on the misses is false: "
+            f"it is above the tree's own {tree.misses}."
+        )
     if (bound := max(tree.worst_bound, tree.certified_depth)) > tree.worst:
         raise VerificationError(
             f"The bound of {bound} on the worst case is false: "

@@ -98,6 +98,7 @@ class StoredTree(Stored):
     worst_bound: Count
     certificate: tuple[str, ...]
     certified_depth: Count
+    misses_bound: Count = 0
 
 
 class StoredForest(Stored):
@@ -195,6 +196,8 @@ def tree_from(stored: StoredTree) -> Tree:
         first_from=options.first_from,
         certificate=stored.certificate,
     )
+    if (options.minimize == "misses") != (options.within is not None and options.within > 0):
+        raise InputError("Its `within` does not fit what it minimizes.")
     fields = _fields(stored, game=game)
     histogram = {turn: count for turn, count in enumerate(fields.pop("histogram"), 1) if count}
     root, figures = _root_from(fields.pop("nodes")), Figures(fields.pop("total"), histogram)

@@ -35,7 +35,7 @@ from treebuild.tree.model import Tree
 @click.option("--first-from", metavar="FILE", help="The first guess is one of this list.")
 @time_option("The time limit.  [default: 30]")
 @click.option("--exact", is_flag=True, help="No time limit: stop at the proof.")
-@click.option("--stop-at", type=float, metavar="N", help="Stop at this total, or worst, or less.")
+@click.option("--stop-at", type=float, metavar="N", help="Stop at this total, worst or misses.")
 @click.option("--strategy", type=click.Choice(list(MEASURES)), help="Make a greedy tree.")
 @click.option("--from", "source", metavar="TREE", help="Start from this tree.")
 @resource_options
@@ -109,5 +109,7 @@ def _is_no_worse(new: Tree, path: str) -> bool:
             return False
         if new.worst != old.worst:
             return new.worst < old.worst
+    if new.misses_bound < old.misses_bound or new.missed != old.missed:
+        return new.misses_bound >= old.misses_bound and new.missed < old.missed
     is_as_good = (new.figures.total, new.worst) <= (old.figures.total, old.worst)
     return is_as_good and new.total_bound >= old.total_bound

@@ -4,6 +4,9 @@ from treebuild.native.language import inline, kernel
 from treebuild.native.layout import Longs
 from treebuild.search.structs import GUESS_BITS
 
+# No column has this number. It is the guess of a position in which every useful guess is the best.
+ANY_GUESS = (1 << GUESS_BITS) - 1
+
 
 @inline
 def ticket(rank: int, guess: int) -> int:

@@ -1,14 +1,15 @@
 """Writes out the tree that the memo holds, and reads one into it."""
 
-from treebuild.native.language import entry
+from treebuild.native.language import entry, inline
 from treebuild.native.layout import Ints
 from treebuild.search.kernels.depths import fit
 from treebuild.search.kernels.exact import solve
-from treebuild.search.kernels.hooks import turn_cost
+from treebuild.search.kernels.hooks import any_guess, shortlist, turn_cost
 from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import offer, recall_parts, split
 from treebuild.search.kernels.races import explore
-from treebuild.search.kernels.stack import halted
+from treebuild.search.kernels.stack import as_longs, halted, take
+from treebuild.search.kernels.tickets import ANY_GUESS, guess_on
 from treebuild.search.structs import (
     ANY_TREE,
     BEST_TREE,
@@ -40,9 +41,21 @@ def write_tree(search: Search, position: Frame, kind: int) -> int:
     return write_tree_from(search, position, position.guess, kind)
 
 
+@inline
+def _promising_guess(search: Search, position: Frame) -> int:
+    """Where any guess will do, one that keeps the tree small."""
+    mark, upper = search.top, position.upper
+    best, position.upper = as_longs(take(search, 8)), IMPOSSIBLE
+    found = shortlist(search, position, 0, 1, best)
+    search.top, position.upper = mark, upper
+    return guess_on(best[0]) if found else any_guess(search, position)
+
+
 @entry
 def write_tree_from(search: Search, position: Frame, guess: int, kind: int) -> int:
     """The same, for a tree that starts with `guess`."""
+    if guess == ANY_GUESS:
+        guess = _promising_guess(search, position)
     mark, first = search.top, search.tree_size
     node = search.tree + first * NODE_FIELDS
     node[GUESS], node[WITNESS], node[WINS], node[HEIGHT] = guess, position.secrets[0], 0, 1

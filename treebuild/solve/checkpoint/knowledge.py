@@ -15,6 +15,7 @@ from treebuild.matrix.scores import winning_form
 from treebuild.search.frontier import Choice, PositionNode
 from treebuild.search.improving import Improvement
 from treebuild.search.jobs import Job
+from treebuild.search.objectives import Misses
 from treebuild.search.problem import PackedTree, total_of
 from treebuild.search.roots import start_from
 from treebuild.search.structs import IMPOSSIBLE
@@ -49,7 +50,8 @@ class Naming:
     """The words for the search's columns and positions."""
 
     def __init__(self, start: Start) -> None:
-        self._encoding = encoding = start.encoding
+        self._start, encoding = start, start.encoding
+        self._encoding = encoding
         self._rules, self._opening = encoding.rules, start.made
         # Not `column_of`, which may give a better guess, for which a bound need not hold.
         self._columns = {
@@ -78,6 +80,8 @@ class Naming:
     def scale(self, node: PositionNode) -> "Scale":
         if node.method.only_fits:
             return Scale(0, 0)
+        if isinstance(node.position.objective, Misses):
+            return Scale(self._start.miss_unit, 0)
         return Scale(self._encoding.unit, self._encoding.offset_of(node.position.secrets))
 
 
@@ -126,7 +130,7 @@ class Recorder:
 
     def _searches(self) -> Iterator[tuple[SavedSearch, list[PositionNode]]]:
         run = self._run
-        yield _search("total", run.cap, run.improvement)
+        yield _search(run.start.objective.name, run.cap, run.improvement)
         for depth, test in run.depth_tests.items():
             yield _search("depth", depth, test.finding)
             if test.core:
@@ -244,7 +248,7 @@ class _Restorer:
 
     def search(self, search: SavedSearch) -> None:
         run, depth = self._run, search.depth
-        if search.goal == "total" and depth == run.cap and not search.core:
+        if search.goal == self._start.objective.name and depth == run.cap and not search.core:
             self._source(run.improvement, search)
         elif search.goal == "depth" and depth is not None and run.is_open(depth):
             if search.core:

@@ -24,6 +24,7 @@ from treebuild.search.kernels.guesses.layers import times
 from treebuild.search.structs import Search
 
 REPLIES_PER_TALLY = 5
+REPLIES_IN_ONE_SET = 16
 BYTE_LIMIT = 255
 Counts = tuple[Vector, Vector, Vector, Vector, Vector]
 Sets = tuple[Vector, Vector, Vector, Vector, Vector, Vector, Vector, Vector]
@@ -34,6 +35,7 @@ _BITS = [1 << place for place in range(8)]
 _low_bit, _high_bit = (
     table_of(entries, any_byte=_SET_REPLIES == 32) for entries in (_BITS, [0] * 8 + _BITS)
 )
+_first_half, _second_half = table_of(_BITS), table_of([0] * 8 + _BITS)
 _is_0, _is_1, _is_2, _is_3 = (table_of([0] * pair + [255]) for pair in range(4))
 
 
@@ -115,6 +117,22 @@ def repeats_by_pairs(
         if not (bits(excess < enough) if weighted else bits(repeats < enough_repeats)):
             break
     return short_lanes(repeats), excess if weighted else short_lanes(repeats)
+
+
+@inline
+def repeats_in_one_set(search: Search, cells: Cells, layers: int) -> tuple[Vector, Vector]:
+    """The same among any number of rows, where two bytes have a bit for every reply."""
+    starts, row = search.starts, 0
+    low = high = byte_lanes(0)
+    repeats = excess = short_lanes(0)
+    for layer in range(layers - 1, -1, -1):
+        rows = search.layers[2 * layer]
+        for index in range(row, rows):
+            replies = byte_lanes(load(cells + starts[index]))
+            low, high = low | _first_half(replies), high | _second_half(replies)
+        repeats, row = short_lanes(min(rows, 0xFFFF)) - (count_bits(low) + count_bits(high)), rows
+        excess = add_capped(excess, times(repeats, search.layers[2 * layer + 1]))
+    return repeats, excess
 
 
 @inline
