@@ -243,16 +243,3 @@ def anagram_game(seed):
     extra = {"".join(chance.sample("abcdefg", 3)) for _ in range(4)} - secrets
     rules = Rules("jotto", 3, 4, guess_rule="consistent" if seed % 5 == 0 else "any")
     return Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra)))
-
-
-def twin_game(seed):
-    """Consistent guesses among a few words and those that differ from them in one letter."""
-    chance, secrets = random.Random(seed), set()
-    for _ in range(chance.randint(2, 4)):
-        stem, place = "".join(chance.choices("abcde", k=2)), chance.randrange(3)
-        letters = chance.sample("abcdefghij", chance.randint(2, 6))
-        secrets |= {stem[:place] + letter + stem[place:] for letter in letters}
-    rules = Rules(
-        chance.choice(["jotto", "jotto", "wordle", "pegs"]), 3, 3, guess_rule="consistent"
-    )
-    return Game("jotto", rules, tuple(sorted(secrets)))

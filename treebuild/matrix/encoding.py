@@ -37,8 +37,9 @@ class Encoding:
             self.words[column] = members[0]
         weights = [sum(map(weight_of.__getitem__, members)) for members in self.classes]
         prices = list(map(matrix.game.price_of, self.words))
-        price_unit = _price_unit(prices)
+        self.price_unit = price_unit = _price_unit(prices)
         weight_unit = _weight_unit(weights, _largest_total(matrix.game, weights, price_unit))
+        self.weight_unit = weight_unit
         self.unit, self._prices = weight_unit * price_unit, np.array(prices, object)
         cheapest = min(prices) // price_unit * price_unit
         # What the problem's totals leave out: the turns within a class, and what was rounded off.

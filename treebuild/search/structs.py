@@ -55,6 +55,7 @@ class Pruning(IntFlag):
     PLANES = auto()
     DOMINANCE = auto()
     PRICE_STEPS = auto()
+    TIGHT_ROOM = auto()
 
 
 EVERY_RULE = ~Pruning(0)

@@ -238,7 +238,7 @@ class RankingRun(Run):
         return list(self._ranked())
 
     def _ranked(self) -> Iterator[Strategy]:
-        """By total, then a guess that could be the secret, then sorted order."""
+        """By total or misses, then a guess that could be the secret, then sorted order."""
         start, root, above = self.start, self._root, set[int]()
         winners = set(start.encoding.problem.own_column[root.position.secrets].tolist())
         found = {guess: choice.tree for guess, choice in root.choices.items() if choice.tree}
@@ -250,10 +250,14 @@ class RankingRun(Run):
         assert root.guesses is not None
         for total, _, word, guess in entries[: start.task.top]:
             trees = [found[guess].nodes]
-            figures, bound = start.measure(trees), start.total(root.bound_of(guess))
-            doubtful = set(root.guesses[root.bounds < total].tolist())
-            proven = figures.total == bound and doubtful <= above
-            yield Strategy(partial(start.unpack, trees, word), figures, bound, proven)
+            unpack, figures = partial(start.unpack, trees, word), start.measure(trees)
+            is_placed = set(root.guesses[root.bounds < total].tolist()) <= above
+            if start.task.within is None:
+                bound = start.total(root.bound_of(guess))
+                yield Strategy(unpack, figures, bound, figures.total == bound and is_placed)
+            else:
+                misses, bound = start.missed(trees), start.misses(root.bound_of(guess))
+                yield Strategy(unpack, figures, 0, misses == bound and is_placed, misses, bound)
             above.add(guess)
 
     def _is_proven(self) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -71,16 +70,9 @@ class Start:
         """The same for its misses. A position that starts past the deadline is missed whole."""
         within, opening = self.task.within or 0, self.task.opening
         if len(opening) <= within:
-            return self.miss_unit * of_positions
+            return self.encoding.weight_unit * of_positions
         in_time = {secret for secret, game in self._fixed_games.items() if game[0] <= within}
         return sum(self.encoding.weight_of[each] for each in self.secrets if each not in in_time)
-
-    @cached_property
-    def miss_unit(self) -> int:
-        """The weight that each unit of the search's misses stands for, at the least."""
-        encoding, weight_of = self.encoding, self.encoding.weight_of.__getitem__
-        rows = zip(encoding.classes, encoding.problem.weights.tolist(), strict=True)
-        return min((sum(map(weight_of, row)) // units for row, units in rows if units), default=1)
 
     def depth(self, trees: Sequence[Indices]) -> int:
         heights = (len(self.task.opening) + int(nodes[0, HEIGHT]) for nodes in trees)

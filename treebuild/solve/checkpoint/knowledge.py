@@ -50,8 +50,7 @@ class Naming:
     """The words for the search's columns and positions."""
 
     def __init__(self, start: Start) -> None:
-        self._start, encoding = start, start.encoding
-        self._encoding = encoding
+        self._encoding = encoding = start.encoding
         self._rules, self._opening = encoding.rules, start.made
         # Not `column_of`, which may give a better guess, for which a bound need not hold.
         self._columns = {
@@ -81,7 +80,7 @@ class Naming:
         if node.method.only_fits:
             return Scale(0, 0)
         if isinstance(node.position.objective, Misses):
-            return Scale(self._start.miss_unit, 0)
+            return Scale(self._encoding.weight_unit, 0)
         return Scale(self._encoding.unit, self._encoding.offset_of(node.position.secrets))
 
 

@@ -34,7 +34,7 @@ from treebuild.search.kernels.legality import is_avoiding
 from treebuild.search.kernels.stack import uses
 from treebuild.search.structs import FEW_REPLIES, Frame, Pruning, Search
 
-_FANOUT = Pruning.FANOUT.value
+_FANOUT, _TIGHT_ROOM = Pruning.FANOUT.value, Pruning.TIGHT_ROOM.value
 _MOST_PAIRED = 24
 
 
@@ -130,10 +130,11 @@ def weigh_repeats(search: Search, position: Frame, limit: int, margin: int) -> i
                 best = least(value)
         store(search.values + start, value)
     end_scan(search, position)
-    if not uses(search, _FANOUT):
+    if uses(search, _FANOUT):
+        # A guess makes no more parts of a subset than of the whole.
+        position.fanout = max(min(position.fanout, position.size - least(fewest_losing)), 1)
+    if not uses(search, _TIGHT_ROOM):
         return position.fanout + 1
-    # A guess makes no more parts of a subset than of the whole.
-    position.fanout = max(min(position.fanout, position.size - least(fewest_losing)), 1)
     return min(position.size - least(fewest), position.fanout + 1)
 
 

@@ -14,10 +14,11 @@ from treebuild.search.kernels.questions.splits import (
     useful_questions,
     weigh_verdicts,
 )
-from treebuild.search.kernels.stack import as_longs, take
+from treebuild.search.kernels.stack import as_longs, take, uses
 from treebuild.search.kernels.tickets import ANY_GUESS, best_of, heapify, pop, ticket
-from treebuild.search.structs import IMPOSSIBLE, NO_CAP, Frame, Search
+from treebuild.search.structs import IMPOSSIBLE, NO_CAP, Frame, Pruning, Search
 
+_TIGHT_ROOM = Pruning.TIGHT_ROOM.value
 # A rank is a bound in at most so many bits, and then a rating.
 _BOUND_BITS, _RATING_BITS = 22, 20
 
@@ -42,7 +43,7 @@ def _crowded_out(search: Search, position: Frame, chances: int) -> int:
     count = weigh_verdicts(search, position.secrets, position.size, weights)
     if count > room:
         heapify(weights, count)
-        for left in range(count, room - 1, -1):
+        for left in range(count, room - uses(search, _TIGHT_ROOM), -1):
             missed += pop(weights, left)
     return missed
 
