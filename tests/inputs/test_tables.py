@@ -123,6 +123,8 @@ FORMS = {
     "json by name": json.dumps({r["bird"]: {k: r[k] for k in HEADER[1:]} for r in RECORDS}),
     "json of arrays": json.dumps(CELLS),
     "json with sorted keys": json.dumps(RECORDS, sort_keys=True),
+    "json of columns": json.dumps({name: [r[name] for r in RECORDS] for name in HEADER}),
+    "json of pandas": json.dumps({k: dict(enumerate(r[k] for r in RECORDS)) for k in HEADER}),
     "javascript": f"export const birds = {RECORDS};".replace("'yes'", "true"),
     "workbook": as_ods(Empty=[], Birds=[["Birds"], *CELLS], Notes=[["a", "b"]]),
 }
@@ -192,6 +194,13 @@ def test_cells_of_several_values(saved):
     assert read(arrays).cells == read(arrays, split="/").cells == [[("big", "red"), ("big",)]]
 
 
+def test_numbers_may_share_a_unit(saved):
+    assert read(saved("part,A,B\na,x,y\ncost,$5,$1.50\n"), cost_row="cost").costs == [5, 1.5]
+    table = read(saved("_id,Name,Size,Age\nf3,a,1.5 m,2 days\n0c,b,2m,3 years\n"), "attributes")
+    assert (table.secrets, table.questions) == (["a", "b"], ["Size", "Age"])
+    assert table.numbers == {"Size": [1.5, 2]}
+
+
 def test_the_numbers_of_attributes(saved):
     table = saved("hero;Height;Year;Team\na;1,5;-300;7\nb;2;2010;x\n")
     assert read(table, "attributes").numbers == {"Height": [1.5, 2], "Year": [-300, 2010]}
@@ -232,6 +241,10 @@ WEIGHED = (CASES / "birds-weight.csv").read_text()
         (BIRDS.replace("owl", ""), {}, "line 7, column 1: the name is missing"),
         (BIRDS.replace("owl", '"owl'), {}, "line 7: a quote"),
         (json.dumps(RECORDS).replace("owl", "coot"), {"name_column": 1}, "record 6, .* record 1"),
+        ("fly,legs\nbat,yes,2\ncrab,no,10\n", {}, "line 2, column 3: '2' stands under no heading"),
+        ('{"al": ["hat", "beard"], "bo": ["hat"]}', {}, "arrays differ in length"),
+        ("tree,Bark\noak,rough\noak,smooth\nelm,grey\nash,grey\n", {}, "--label-column 'tree'"),
+        ("part,A,B\na,x,y\nb,y,x\nCost ($),$5,$1\n", {}, "--cost-row 'Cost"),
         ("coot\ncrow\n", {}, "needs a header"),
         ("", {}, "needs a header"),
         ("[]", {}, "needs a header"),

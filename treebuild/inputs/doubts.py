@@ -14,7 +14,7 @@ from treebuild.text import quoted
 # In a shorter table, an honest question may well tell every secret apart.
 _ENOUGH_ROWS = 8
 _MOST_NAMED = 5
-_COST_NAMES = ("cost", "costs", "price", "prices", "minutes")
+_COST_NAME = re.compile(r"(?i)(costs?|prices?|minutes)( ?\(.*\))?:?")
 
 
 def check_shape(grid: Grid, reading: TableReading, columns: list[Column]) -> None:
@@ -48,7 +48,7 @@ def check_row_of_numbers(grid: Grid, game: str, names: Column | None, asked: lis
         rows.update([column.cells.index(numbers[0])] if count == 1 else [])
     odd = [row for row, count in rows.items() if 2 * count > worded > 1 and len(grid.origins) > 2]
     for row, name in enumerate(names.cells if names else ()):
-        if name.lower() in _COST_NAMES and all(is_number(c.cells[row]) for c in asked):
+        if _COST_NAME.fullmatch(name) and all(re.search(r"\d|^$", c.cells[row]) for c in asked):
             odd += [row] * any(c.counts[c.cells[row]] == 1 for c in asked)
     if odd:
         name = quoted((names or grid.columns[0]).cells[odd[0]])

@@ -1,4 +1,4 @@
-"""What people call the columns of a word list. A name only ever settles a doubt."""
+"""What people call the columns of a list or a table. A name only ever settles a doubt."""
 
 import re
 
@@ -15,6 +15,7 @@ is_weight_heading = re.compile(
 is_rank_heading = re.compile(
     r"(?i)(.*[\s_])?(#|rank|index|idx|id|no|nr|num|number|row|line|position|day|rang)([\s_.:]|$)"
 ).match
+is_id_heading = re.compile(r"(?i)(.*[\s_])?(#|id|uuid|index|no|nr|row|unnamed: 0)\.?").fullmatch
 is_total_label = re.compile(
     r"(?i)(total[es]?|totaal|sum|summe|gesamt|somme|suma|итого)[.:]*"
 ).fullmatch

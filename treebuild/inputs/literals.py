@@ -100,8 +100,13 @@ def largest_records(text: str, joint: str, most: int) -> Sheet:
     runs = [group for group in groups if all(item.items for item in group.items)]
     items = [*max(runs, key=lambda run: (_holds_records(run), len(run.items))).items]
     sheet = record_sheet(items, most, joint)
-    if sheet.header and len(sheet.header) == 1:
-        sheet.header = None  # Only the rows have names, as in {"coot": ["yes", "black"]}.
+    header = sheet.header or ["?"]
+    if not header[0] and header[1:] == [str(number) for number in range(len(header) - 1)]:
+        # These are columns, as pandas writes them: {"bird": {"0": "coot"}} or {"bird": ["coot"]}.
+        if len(set(map(len, sheet.rows))) > 1:
+            raise InputError("its arrays differ in length. Give a record for each secret.")
+        header, *rows = map(list, zip(*sheet.rows, strict=True))
+        return Sheet(rows, [1] * len(rows), ",", header)
     return sheet
 
 

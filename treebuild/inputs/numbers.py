@@ -24,10 +24,22 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
+_WITH_UNIT = re.compile(r"([$€£¥]?) ?[-+]?\d[\d.,]*+( ?(?:[€°]?[^\W\d]{0,7}[²³]?))")
 
 
 def is_number(text: str) -> bool:
     return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
+
+
+def without_unit(texts: list[str]) -> list[str]:
+    """The numbers of `$5` and `$12`, or of `2 m` and `3 m`, if every text has the same unit."""
+    if not (first := _WITH_UNIT.fullmatch(texts[0])):
+        return texts
+    before, after = first[1], first[2].lstrip()
+    if not all(text.startswith(before) and text.endswith(after) for text in texts):
+        return texts
+    bare = [text.removeprefix(before).removesuffix(after).strip() for text in texts]
+    return bare if (before or after) and all(map(is_number, bare)) else texts
 
 
 def ends_with_sum(cells: list[str]) -> bool:

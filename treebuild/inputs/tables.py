@@ -13,8 +13,15 @@ from treebuild.errors import InputError
 from treebuild.files import input_name
 from treebuild.inputs import doubts
 from treebuild.inputs.grid import Column, Grid, TableReading, read_grid
-from treebuild.inputs.headings import is_rank_heading, is_weight_heading
-from treebuild.inputs.numbers import Number, Subject, decimal_mark, is_number, read_numbers
+from treebuild.inputs.headings import is_id_heading, is_weight_heading
+from treebuild.inputs.numbers import (
+    Number,
+    Subject,
+    decimal_mark,
+    is_number,
+    read_numbers,
+    without_unit,
+)
 from treebuild.text import Remark, counted, quoted
 
 Values = tuple[str, ...]
@@ -95,7 +102,8 @@ class _TableReader:
         doubts.check_shape(grid, reading, free)
         unasked = [column for column in free if column not in self.asked]
         self.names = naming[0] if naming else self._name_column(unasked)
-        numbering = [c for c in unasked if (c is free[0] or not c.heading) and _counts_rows(c)]
+        numbering = [c for c in unasked if _counts_rows(c) and (c is free[0] or not c.heading)]
+        numbering += [c for c in unasked[:1] if _is_id(c) and c not in numbering and not naming]
         self.left_out = ignored + [column for column in numbering if column is not self.names]
         self.questions = [c for c in free if c is not self.names and c not in self.left_out]
 
@@ -131,14 +139,16 @@ class _TableReader:
         if not columns:
             raise InputError("no column is left for the names. Choose one with --name-column.")
         first = columns[0]
-        if first.is_all_different and not first.is_numeric:
+        # In other games, a column of names that passes for a question is a doubt.
+        may_be_code = self.game == "attributes" and _is_id(first)
+        if first.is_all_different and not (first.is_numeric or may_be_code):
             return first
         texts = [c for c in columns if c.is_all_different and not c.is_numeric]
         if first.is_all_different and any(column.heading in first.counts for column in columns):
             return first  # These numbers are guessed, too.
-        if _counts_rows(first):
+        if _counts_rows(first) or (first.is_numeric and _is_id(first)):
             return [*texts, first][0]
-        if called_so := [column for column in texts if column.heading.lower() == "name"]:
+        if called_so := [column for column in texts if "name" in column.heading.lower()]:
             return called_so[0]
         if 2 * sum(count for count in first.counts.values() if count > 1) <= len(first.cells):
             return first
@@ -155,6 +165,8 @@ class _TableReader:
         if not names.is_all_different or "" in names.counts:
             places = (grid.place(names, origin) for origin in grid.origins)
             way = "If another column names the secrets, choose it with --name-column."
+            if self.game == "key" and not self.labelling:
+                way += f" If rows may share an answer, say --label-column {names.option}."
             _check_names(zip(places, names.cells, strict=True), way)
         return names.cells
 
@@ -191,6 +203,7 @@ class _TableReader:
         return {text: usual[form] for text, form in forms.items()}
 
     def _numbers(self, texts: list[str], subject: Subject, signed: bool = False) -> list[Number]:
+        texts = without_unit(texts)
         mark = decimal_mark(texts, subject, self.reading.decimal, self.grid.separator)
         return read_numbers(enumerate(texts), subject, mark, signed=signed)
 
@@ -233,7 +246,8 @@ class _TableReader:
                 [text for (text,) in values], self._subject(column, lambda _: "the cell"), True
             )
             for column, values in zip(self.questions, cells, strict=True)
-            if column not in unordered and all(len(v) == 1 and is_number(v[0]) for v in set(values))
+            if column not in unordered
+            and all(map(is_number, without_unit(["|".join(v) for v in set(values)])))
         }
 
     def _account(self, table: SecretTable) -> list[str]:
@@ -259,14 +273,18 @@ def _plain(reply: str) -> str:
 
 
 def _counts_rows(column: Column) -> bool:
-    """Whether it holds 1, 2, 3 in some order, or different whole numbers under `id` or the like."""
+    """Whether it holds 1, 2, 3 and so on, in some order."""
     numbers = [text.strip("#.") for text in column.counts]
     if not (column.is_all_different and all(n.isdecimal() and len(n) < 20 for n in numbers)):
         return False
-    if not column.heading or is_rank_heading(column.heading):
-        return True
     low, high = min(map(int, numbers)), max(map(int, numbers))
     return low <= 1 and high - low == len(numbers) - 1 and not is_weight_heading(column.heading)
+
+
+def _is_id(column: Column) -> bool:
+    """Whether it holds all-different codes: under `id` or the like, or numbers under no heading."""
+    headed_so = is_id_heading(column.heading) or (not column.heading and column.is_numeric)
+    return bool(headed_so) and column.is_all_different
 
 
 def _check_names(names: Iterable[tuple[str, str]], way: str) -> None:
