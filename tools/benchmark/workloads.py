@@ -160,14 +160,14 @@ KEYS = [
     _key("parts-100", f"{COSTED_KEY} --label-column label", 51902),
     _key("sort-7", KEY, 62416),
     _key("faults-150", COSTED_KEY, 49680),
-    # STreeD takes no weights, and needs a depth.
+    # STreeD takes no weights, and needs a depth. The header and the costs take two lines.
     Workload(
-        "parts-100-within-7",
-        f"{KEY} --cost-row cost --label-column label --ignore-column weight --max-depth 7",
-        1822,
-        {"TABLE": Words("parts-100.csv")},
+        "parts-40-within-6",
+        f"{KEY} --cost-row cost --label-column label --ignore-column weight --max-depth 6",
+        499,
+        {"TABLE": Words("parts-100.csv", first=42)},
         "streed",
-        "TABLE 7",
+        "TABLE 6",
     ),
 ]
 
