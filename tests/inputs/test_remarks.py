@@ -1,5 +1,6 @@
 """In Python, what the command line says on stderr is logged."""
 
+import inspect
 import subprocess
 import sys
 
@@ -24,3 +25,27 @@ def test_a_program_that_sets_up_no_logging_still_hears_it():
     code = "import treebuild; treebuild.load_game('wordle', words=['crane', 'ox'])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert "left out 1" in done.stderr
+
+
+@pytest.mark.slow
+def test_no_public_function_drops_its_remarks():
+    public = [getattr(treebuild, name) for name in treebuild.__all__]
+    methods = [
+        f for c in filter(inspect.isclass, public) for name, f in vars(c).items() if name[0] != "_"
+    ]
+    signatures = {f: inspect.signature(f) for f in filter(inspect.isfunction, public + methods)}
+    defaults = {
+        f: s.parameters["remark"].default for f, s in signatures.items() if "remark" in s.parameters
+    }
+    assert len(defaults) > 10
+    assert [f.__name__ for f, default in defaults.items() if default is None] == []
+
+
+@pytest.mark.slow
+def test_an_imported_tree_is_decoded_like_a_list(run, tmp_path):
+    words = ["книга", "мышка"]
+    (tmp_path / "words").write_bytes("\n".join(words).encode("cp866"))
+    (tmp_path / "tree").write_bytes(f"{words[0]}\n{','.join(words)}".encode("cp866"))
+    options = ["--words", tmp_path / "words", "--encoding", "cp866"]
+    done = run("import", "wordle", tmp_path / "tree", *options)
+    assert done.exit_code == 0 and "tree: read as cp866" in done.stderr

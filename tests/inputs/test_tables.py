@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import random
+import re
 import zipfile
 from fractions import Fraction
 from pathlib import Path
@@ -318,3 +319,24 @@ def test_a_damaged_table_gives_a_game_or_one_clean_line(saved):
         loaded += 1
         assert {len(column) for column in table.cells} == {len(set(table.secrets))}
     assert 200 < loaded < 1500
+
+
+@pytest.mark.slow
+def test_messages_about_a_table_speak_of_no_words_or_letters(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in {"t": BIRDS, "beak": "Beak", "owl": "owl", "paths": "Beak,coot"}.items():
+        Path(name).write_text(text)
+    game = ["table", "--table", "t", "--exclude", "beak", "--avoid", "owl"]
+    commands = [
+        ["build", *game, "--first-from", "beak", "--exact", "--threads", 1, "-o", "tree"],
+        ["import", *game, "paths"],
+        ["score", *game, "yak", "owl"],
+        ["rank", "tree", "--after", "Beak=long"],
+        ["simulate", "tree", "--secret", "Colour"],
+        ["export", "tree", "--format", "dot"],
+        ["play", "tree"],
+        ["host", "tree"],
+    ]
+    for command in commands:
+        said = run(*command, input="help\nyak\nowl=no\nfull\nquit\n").output
+        assert said and not re.search(r"(?i)\b(word|letter)s?\b", said), said

@@ -21,7 +21,7 @@ from treebuild.solve.resources import allot_memory, checked_threads
 from treebuild.solve.solver import Solver, polish_work
 from treebuild.solve.task import Goal, Solution, Task
 from treebuild.solve.workers import ClusterError
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.model import MAX_DEPTH, Objective, Options, Tree, measure
 from treebuild.tree.replay import replayed
 from treebuild.tree.sources import GameSource, as_game
@@ -48,7 +48,7 @@ def build_tree(
     checkpoint: FilePath | None = None,
     scheduler: "str | Client | None" = None,
     progress: Callable[[Progress], object] | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> Tree:
     """The best tree found for `game`, with its proven bounds. It has been replayed by the rules.
 

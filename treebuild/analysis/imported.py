@@ -7,7 +7,7 @@ from treebuild.errors import InputError
 from treebuild.files import FilePath
 from treebuild.games.game import Game
 from treebuild.proof.verify import verify_tree
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.importing import read_root
 from treebuild.tree.model import Objective, Options, Tree, measure
 from treebuild.tree.sources import GameSource, as_game
@@ -21,9 +21,10 @@ def import_tree(
     within: int | None = None,
     max_depth: int | None = None,
     opening: str | Sequence[str] = (),
+    encoding: str | None = None,
     threads: int | None = None,
     memory: int | str | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> Tree:
     """The tree in a file, or on standard input for `-`: lines of guesses, or nested objects.
 
@@ -34,7 +35,7 @@ def import_tree(
     """
     game = as_game(game)
     options = checked_options(game, minimize, max_depth, opening, remark=remark, within=within)
-    root = read_root(game, source, options)
+    root = read_root(game, source, options, encoding, remark)
     figures = measure(game, root)
     total, worst, misses = _bounds(game, options, figures.worst, threads, memory, remark)
     tree = Tree(game, options, root, figures, total, worst, misses_bound=misses)

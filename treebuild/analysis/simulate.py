@@ -70,7 +70,8 @@ def simulate(
     if secret is not None:
         if games is None:
             raise InputError("Give --secret or --every-secret, not both.")
-        secrets = checked_secret(game, secret, " Give --words a list that has it.")
+        advice = "" if game.rules.table else " Give --words a list that has it."
+        secrets = checked_secret(game, secret, advice)
         weights = [1] * len(secrets)
     is_fixed = games is None or (len(secrets) == 1 and secret is not None)
     if games is not None:

@@ -72,7 +72,7 @@ class Dialogue:
 
 def require_free_stdin() -> None:
     if STDIN in list_files():
-        raise InputError("You play by typing on standard input, so give the word list as a file.")
+        raise InputError("You play by typing on standard input, so give the secrets in a file.")
 
 
 def _typed_lines(prompt: str) -> Iterator[str]:

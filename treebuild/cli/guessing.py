@@ -31,7 +31,7 @@ _HELP = """\
   undo             take back the last turn
   fix GUESS=REPLY  change an earlier reply, and keep the later turns
   list             show the possible secrets, or the likely mistakes if none fits
-  full             allow rarer secrets: the extra guesses, and the full dictionary
+  full             allow rarer secrets: the extra guesses, and any fuller dictionary
   quit             stop
   /undo            a slash marks a command that could be read as a reply"""
 _KEY_HELP = """\
@@ -163,7 +163,7 @@ class Guessing(Dialogue):
 
     def widen(self) -> None:
         self.player.widen()
-        say(f"The secret may now be any of {counted(len(self.game.secrets), 'word')}.")
+        say(f"The secret may now be any of {len(self.game.secrets):,}.")
         self.changed = True
 
     def show_position(self) -> None:

@@ -59,7 +59,7 @@ def hardest_text(mixture: Mixture) -> str:
         rows.append(
             (name, _percent(hide[secret]), f"{mixture.means[secret]:.3f}", reasons.of(secret))
         )
-    left_out = ["Avoided words are left out."] if len(fit) < len(game.secrets) else []
+    left_out = ["Avoided secrets are left out."] if len(fit) < len(game.secrets) else []
     lines = table_lines(rows, "<>><")
     return "\n".join(["Hardest secrets, by the chance of each:", *lines, *left_out])
 

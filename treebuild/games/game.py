@@ -64,6 +64,11 @@ class Game(Cached):
         """Each secret's scaled weight, which is 1 in a game without weights."""
         return dict(zip(self.secrets, self.weights or (1,) * len(self.secrets), strict=True))
 
+    @property
+    def lists(self) -> str:
+        """What a message calls the secrets and the extra guesses."""
+        return "the game's guesses" if self.rules.table else "the word lists"
+
     @cached_property
     def listed(self) -> frozenset[str]:
         """The extra guesses, and the secrets if they are guessed."""
@@ -134,11 +139,11 @@ class Game(Cached):
         """
         rules = self.rules
         if not unlisted and guess not in self.listed:
-            return f"The word lists lack '{guess}'."
+            return f"{self.lists.capitalize()} lack '{guess}'."
         if guess in self.avoided and self.avoids(guess, secrets or self.possible(history)):
             return (
                 f"'{guess}' is avoided while a secret that is not avoided is possible. "
-                "With --avoid none, no word is."
+                "With --avoid none, nothing is."
             )
         if rules.guess_rule == "any" or guess in secrets:
             return ""

@@ -99,7 +99,7 @@ class Reader:
         unlisted = [guess for guess in guesses if guess not in game.listed]
         if unlisted and not game.ending.verdict_of:  # A key refuses them.
             self.remark(
-                f"{name_of(source)}: the word lists lack "
+                f"{name_of(source)}: {game.lists} lack "
                 f"{counted(len(unlisted), 'guess', 'guesses')}, such as {quoted(unlisted[0])}, "
                 "taken all the same."
             )

@@ -27,7 +27,7 @@ def checked_guess(game: Game, text: object, remark: Remark | None = None) -> str
         raise InputError(f"{quoted(str(text))} is no question of this key.")
     guess = game.spelled(checked_word(game.rules, text))
     if remark and guess not in game.listed:
-        remark(f"{quoted(guess)} is not in the word lists, but is taken as a guess.")
+        remark(f"{quoted(guess)} is not in {game.lists}, but is taken as a guess.")
     return guess
 
 

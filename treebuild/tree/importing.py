@@ -15,7 +15,7 @@ MAX_BYTES = 64 * 2**20
 
 _MISSING_NAMED = 20
 _FORMS = (
-    "it is in neither form that import reads, or its words are of another game. The forms are a "
+    "it is in neither form that import reads, or its {} are of another game. The forms are a "
     "line of guesses for each secret, with or without the replies between them, as in paths and "
     "selby; and nested objects of a guess and its branches, in JSON or JavaScript."
 )
@@ -58,7 +58,9 @@ def parse_root(game: Game, text: str, options: Options) -> Node:
             return assembly.finish()
         except TreebuildError as fault:
             faults.append(fault)
-    raise faults[0] if faults else InputError(_FORMS)
+    raise (
+        faults[0] if faults else InputError(_FORMS.format("names" if game.rules.table else "words"))
+    )
 
 
 def _fault(line: Written, cause: str) -> VerificationError:
@@ -111,7 +113,8 @@ class _Assembly:
 
     def _check_game(self, line: Written, secret: str, turns: list[Turn]) -> None:
         if secret not in self.game.weight_of:
-            raise _fault(line, f"{quoted(secret)} is not a secret; --words names the secrets")
+            way = "" if self.game.rules.table else "; --words names the secrets"
+            raise _fault(line, f"{quoted(secret)} is not a secret{way}")
         for (guess, true), stated in zip(turns, line.replies, strict=False):
             if stated != true and self.words.reply(stated, guess) not in (None, true):
                 scored = "wins" if true == WIN else f"scores {printable(true)}"
@@ -132,7 +135,8 @@ class _Assembly:
             wanted = opening[len(history)]
             reason = "" if guess == wanted else f"is not the opening's {quoted(wanted)}"
         elif guess not in self.game.listed:
-            reason = "is not in the word lists; --guesses adds guesses"
+            reason = f"is not in {self.game.lists}"
+            reason += "" if self.game.rules.table else "; --guesses adds guesses"
         else:
             sentence = printable(self.game.why_illegal(guess, history))
             reason = sentence and f"is illegal. {sentence.removesuffix('.')}"

@@ -45,7 +45,7 @@ def rules_text(tree: Tree) -> str:
         _win_text(rules),
         _GUESS_RULES[rules.guess_rule],
         f"The lists hold {counted(extra, 'extra guess', 'extra guesses')}." if extra else "",
-        "Some words are avoided until no other secret is left." if game.avoided else "",
+        "Some guesses are avoided until no other secret is left." if game.avoided else "",
     ]
     return " ".join(filter(None, sentences))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from treebuild.errors import InputError
 from treebuild.files import FilePath, check_writable, shown, write_atomically
 from treebuild.games.rules import History
-from treebuild.text import Remark
+from treebuild.text import Remark, log_remark
 from treebuild.tree.file import StrategySource, drawn_tree
 from treebuild.tree.model import Tree
 from treebuild.views.captions import listed
@@ -28,7 +28,7 @@ def draw_tree(
     rows: int = DEFAULT_ROWS,
     levels: int = MOST_LEVELS,
     seed: int | None = None,
-    remark: Remark | None = None,
+    remark: Remark | None = log_remark,
 ) -> None:
     """Write `tree` to `path`, whose ending chooses `.svg`, `.png` or the `.html` explorer.
 

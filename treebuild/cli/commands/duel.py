@@ -34,7 +34,7 @@ _HELP = """\
   undo             take back the last reply or guess
   fix GUESS=REPLY  change a reply that you gave, and keep the later turns
   hint, list       at your guess: the best one, or my possible secrets
-  guess WORD       guess a word that is also a command
+  guess TEXT       make a guess that is also a command
   quit             give up, and see my secret"""
 
 

@@ -26,7 +26,7 @@ Type a guess, or:
   hint        the best guess here, and how many secrets are left
   list        show the possible secrets
   quit        give up, and see the secret
-  guess WORD  guess a word that is also a command, such as 'list'"""
+  guess TEXT  make a guess that is also a command, such as 'list'"""
 
 
 @click.command()

@@ -10,6 +10,7 @@ from treebuild.cli.options import (
     game_options,
     json_option,
     list_files,
+    reading_options,
     resource_options,
     tree_options,
 )
@@ -36,7 +37,8 @@ def command(game: Game, source: str, output: str | None, as_json: bool, **settin
     """
     if output is not None:
         check_writable(output, [source, *list_files()])
-    tree = import_tree(game, source, **settings, remark=remark)
+    encoding = reading_options().get("encoding")
+    tree = import_tree(game, source, encoding=encoding, **settings, remark=remark)
     if output is None:
         remark("The tree is complete and legal. Nothing was written: -o FILE saves it.")
     else:

@@ -149,7 +149,8 @@ def _of_games(saved: Game, game: Game) -> Iterator[str]:
     yield from _of_fields(saved.rules, game.rules)
     if saved.avoided != game.avoided:
         # No word is named, since it may be a slur.
-        yield f"it avoids {counted(len(saved.avoided), 'word')}, and this build others"
+        noun = "name" if saved.rules.table else "word"
+        yield f"it avoids {counted(len(saved.avoided), noun)}, and this build others"
     if saved.secrets != game.secrets:
         yield _of_lists("secret", "secrets", saved.secrets, game.secrets)
     elif saved.extra_guesses != game.extra_guesses:
