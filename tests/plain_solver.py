@@ -243,3 +243,59 @@ def anagram_game(seed):
     extra = {"".join(chance.sample("abcdefg", 3)) for _ in range(4)} - secrets
     rules = Rules("jotto", 3, 4, guess_rule="consistent" if seed % 5 == 0 else "any")
     return Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra)))
+
+
+def endgame_game(seed):
+    """A few words and those that differ from them in one letter, under any guess rule."""
+    chance, secrets = random.Random(seed), set()
+    for _ in range(chance.randint(2, 3)):
+        stem, place = "".join(chance.choices("abcde", k=2)), chance.randrange(3)
+        letters = chance.sample("abcdefghij", chance.randint(3, 7))
+        secrets |= {stem[:place] + letter + stem[place:] for letter in letters}
+    family = chance.choice(["jotto", "wordle", "pegs"])
+    rule = chance.choice(["any", "consistent", "ultra"] + ["hard"] * 2 * (family == "wordle"))
+    extra = {"".join(chance.sample("abcdefghij", 3)) for _ in range(chance.choice([0, 4, 8]))}
+    rules = Rules(family, 3, 3, guess_rule=rule)
+    game = Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra - secrets)))
+    if seed % 3 == 0:
+        game = replace(game, avoided=frozenset(chance.sample(game.guesses, 4)))
+    return game
+
+
+def blind_case(seed):
+    """A table of few questions, with equal rows, in which a guess at most secrets tells nothing."""
+    chance = random.Random(seed)
+    secrets = [f"s{number}" for number in range(chance.randint(4, 9))]
+    questions = [f"q{number}" for number in range(chance.randint(0, 3))]
+    telling = questions + chance.sample(secrets, chance.choice([0, 0, 1, 2]))
+    rows = [{guess: chance.choice("aabbc") for guess in telling} for _ in range(4)]
+    row_of = {word: chance.choice(rows) for word in secrets + questions}
+    rule = chance.choice(["any", "any", "any", "consistent", "ultra"])
+    game = define_game(
+        secrets,
+        lambda guess, secret: row_of[secret].get(guess, "a"),
+        guesses=questions,
+        guess_rule=rule,
+    )
+    if pool := chance.choice([[], [1, 2], [0, 1, 5], [1, 1, 3, 9, 30]]):
+        game = replace(game, weights=(1, *chance.choices(pool, k=len(secrets) - 1)))
+    return game, Options(chance.choice(["mean", "mean", "worst"]), chance.choice([None, 4, 5, 6]))
+
+
+def partly_symmetric_case(seed):
+    """Codes of which a few are no secrets, no guesses, heavier or avoided."""
+    chance = random.Random(seed)
+    pegs, colors = chance.choice([(2, 4), (2, 5), (3, 3), (4, 2)])
+    rule = chance.choice(["any", "any", "consistent", "ultra"])
+    game = load_game("mastermind", pegs=pegs, colors=colors, guess_rule=rule)
+    codes, sample = game.secrets, chance.sample(game.secrets, chance.randint(1, 2))
+    odd = set(chance.choice([sample, sample, [code for code in codes if code[0] == "1"]]))
+    secrets = tuple(code for code in codes if code not in odd)
+    changes = [
+        {"secrets": secrets},
+        {"secrets": secrets, "extra_guesses": tuple(sorted(odd))},
+        {"weights": tuple(1 + 8 * (code in odd) for code in codes)},
+        {"avoided": frozenset(odd)},
+    ]
+    opening = chance.choice([(), (), (chance.choice(secrets),)])
+    return replace(game, **chance.choice(changes)), Options("mean", chance.choice([4, 5]), opening)

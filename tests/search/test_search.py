@@ -6,25 +6,29 @@ import os
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from plain_solver import (
     anagram_game,
+    blind_case,
+    endgame_game,
     least_total,
     least_worst,
     loosest_depth,
+    partly_symmetric_case,
     random_case,
     random_key_case,
 )
 
-from treebuild import load_game, rank_guesses, verify_tree
+from treebuild import define_game, load_game, rank_guesses, verify_tree
 from treebuild.analysis.bounds import worst_bound
 from treebuild.analysis.planner import Planner
-from treebuild.games.game import Game
-from treebuild.games.rules import WIN, Rules, Turn
+from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.frontier import trim
 from treebuild.search.improving import Polishing
-from treebuild.search.structs import EVERY_RULE, Pruning
+from treebuild.search.problem import Position
+from treebuild.search.structs import EVERY_RULE, NO_CAP, Pruning
 from treebuild.solve.budget import Budget
 from treebuild.solve.resources import Allowance
 from treebuild.solve.solver import Solver, Tuning
@@ -42,23 +46,6 @@ def new_solver(
     matrix = Matrix(game, (), options.opening, options.first_from, Pruning.CLASSES in pruning)
     tuning = Tuning(pruning, allowance=Allowance(memo, frontier), **tuning)
     return Solver(matrix, threads=threads, tuning=tuning)
-
-
-def endgame_game(seed):
-    """A few words and those that differ from them in one letter, under any guess rule."""
-    chance, secrets = random.Random(seed), set()
-    for _ in range(chance.randint(2, 3)):
-        stem, place = "".join(chance.choices("abcde", k=2)), chance.randrange(3)
-        letters = chance.sample("abcdefghij", chance.randint(3, 7))
-        secrets |= {stem[:place] + letter + stem[place:] for letter in letters}
-    family = chance.choice(["jotto", "wordle", "pegs"])
-    rule = chance.choice(["any", "consistent", "ultra"] + ["hard"] * 2 * (family == "wordle"))
-    extra = {"".join(chance.sample("abcdefghij", 3)) for _ in range(chance.choice([0, 4, 8]))}
-    rules = Rules(family, 3, 3, guess_rule=rule)
-    game = Game("jotto", rules, tuple(sorted(secrets)), tuple(sorted(extra - secrets)))
-    if seed % 3 == 0:
-        game = replace(game, avoided=frozenset(chance.sample(game.guesses, 4)))
-    return game
 
 
 def verified(game, options, solution):
@@ -174,6 +161,57 @@ def test_endgames_keep_the_least_total_under_a_cap_and_weights(seed):
     for cap, exact in itertools.product([worst - 1, worst], [False, True]):
         check(game, Options(max_depth=cap), exact=exact)
     check(game, Options("worst"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_the_rules_for_blind_guesses_keep_the_optimum(seed):
+    for pruning in (EVERY_RULE, ~Pruning.EQUAL_ROWS, ~Pruning.ASK_FIRST):
+        check(*blind_case(seed), pruning, budget=[30, 10**7][seed % 3 > 0], exact=seed % 4 > 0)
+
+
+@pytest.mark.parametrize(("rule", "weights"), [(Pruning.EQUAL_ROWS, 5), (Pruning.ASK_FIRST, 1)])
+def test_equal_rows_are_named_in_one_order(rule, weights):
+    secrets = [f"s{number}" for number in range(50)]
+    game = define_game(secrets, lambda g, s: str(g == "q" and s in secrets[:30]), guesses=["q"])
+    game = replace(game, weights=tuple(1 + number % weights for number in range(50)))
+    parts = [game.split(game.secrets, "q")[reply] for reply in ("True", "False")]
+    in_turn = [sorted(map(game.weight_of.get, part), reverse=True) for part in parts]
+    total = sum(turn * weight for part in in_turn for turn, weight in enumerate(part, 2))
+    neither = ~(Pruning.EQUAL_ROWS | Pruning.ASK_FIRST)
+    on, off = (
+        new_solver(game, Options(), pruning).solve(Task(), Budget(work=10**6))
+        for pruning in (neither | rule, neither)
+    )
+    assert on.total_bound == on.best.total == total > off.total_bound
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS[::6])
+def test_a_partial_symmetry_keeps_the_optimum(seed):
+    check(*partly_symmetric_case(seed), budget=[200, 10**7][seed % 4 > 0], exact=True)
+
+
+@pytest.mark.parametrize("lacking", ["", "1111", "1123", "1234"])
+def test_a_game_keeps_the_symmetry_that_it_has(lacking):
+    game = load_game("mastermind")
+    secrets = tuple(code for code in game.secrets if code != lacking)
+    game = replace(game, secrets=secrets, extra_guesses=(lacking,) if lacking else ())
+
+    def images(code):
+        for order, names in symmetries:
+            yield "".join(code[place] for place in order).translate(names)
+
+    renamings = [str.maketrans("123456", "".join(p)) for p in itertools.permutations("123456")]
+    symmetries = list(itertools.product(itertools.permutations(range(4)), renamings))
+    if lacking:
+        symmetries = list(itertools.compress(symmetries, map(lacking.__eq__, images(lacking))))
+    left, orbits = set(game.guesses), 0
+    while left:
+        left, orbits = left - set(images(min(left))), orbits + 1
+    solver = new_solver(game, Options())
+    position = Position(np.arange(len(secrets), dtype=np.int32), (), NO_CAP)
+    assert len(solver.engine.thin(position, list(range(1296)))) == orbits
 
 
 def test_a_proof_that_is_cut_into_short_units_takes_little_more_work():

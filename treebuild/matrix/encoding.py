@@ -9,7 +9,7 @@ import numpy as np
 from treebuild.games.game import Game
 from treebuild.matrix.classes import Members, in_turn
 from treebuild.matrix.matrix import Matrix
-from treebuild.matrix.symmetry import symbols
+from treebuild.matrix.symmetry import find_symmetry
 from treebuild.search.problem import Indices, joined
 from treebuild.search.structs import GUESS, IMPOSSIBLE, SPAN, WINS, WITNESS
 from treebuild.tree.model import Node
@@ -47,11 +47,13 @@ class Encoding:
             self._within(members) + weight % weight_unit * cheapest
             for members, weight in zip(self.classes, weights, strict=True)
         ]
+        symbols, symmetries = find_symmetry(matrix.game, weight_of, self.words)
         self.problem = replace(
             matrix.problem,
             weights=np.array([weight // weight_unit for weight in weights], np.int64),
             prices=(self._prices // price_unit).astype(np.int64),
-            symbols=symbols(matrix.game, weight_of, self.words),
+            symbols=symbols,
+            symmetries=symmetries,
         )
         self._replies: dict[tuple[int, int], str] = {}  # by column and cell
 

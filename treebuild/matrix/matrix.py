@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import History
+from treebuild.matrix.blind import blind_rows
 from treebuild.matrix.classes import Members, find_classes
 from treebuild.matrix.endgames import find_endgames
 from treebuild.matrix.hints import hint_bits
@@ -125,6 +126,8 @@ class Matrix:
             innocent=np.array([secret not in avoided for secret in secrets]),
             hints=hint_bits(words, rules) if rules.guess_rule == "hard" else no_facts,
             symbols=no_facts.astype(np.uint8),
+            symmetries=np.zeros((0, 0), np.uint8),
+            blind=self._blind(cells),
             endgames=cache(partial(find_endgames, cells, len(self.legal), self._columns.own)),
         )
 
@@ -142,6 +145,12 @@ class Matrix:
         if word in self.row_of:
             return int(self._columns.own[self.row_of[word]])
         return self._by_scoring_form.get(scoring_form(self.game.rules)(word))
+
+    def _blind(self, cells: NDArray[Any]) -> Indices:
+        """A blind guess may make an avoided one legal, and one at a class tells its members."""
+        if self.game.ending.verdict_of or self.game.avoided or len(cells) < len(self.secrets):
+            return np.zeros(0, np.int32)
+        return blind_rows(cells, len(self.legal), self._columns.own)
 
     def _as_secrets(self, dtype: np.dtype[Any]) -> NDArray[Any]:
         rules, words = self.game.rules, self.words

@@ -44,9 +44,15 @@ class Problem:
     # An avoided column is illegal while an innocent row is possible, and is no such row's own.
     avoided: NDArray[np.bool_]
     innocent: NDArray[np.bool_]
-    # By [guess, place], where the game stays the same under any order of the places and any
-    # renaming of the symbols. Otherwise there are no places.
+    # By [guess, place], where some orders of the places and renamings of the symbols leave the game
+    # as it is. Otherwise there are no places. Symbols of one kind, which may all be swapped, have
+    # consecutive numbers, and the least names the kind.
     symbols: NDArray[np.uint8]
+    # A row is an order, and then by symbol the kind that it becomes. The first changes nothing.
+    symmetries: NDArray[np.uint8]
+    # By secret, if a guess at it either wins or tells nothing: a number that it shares with its
+    # equal rows, and else 0. Empty where there is none, or where the rules for them do not hold.
+    blind: Indices
     # By secret, the endgames that it is in, and then a 0. They are found when first asked for.
     endgames: Callable[[], Indices]
 

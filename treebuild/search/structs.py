@@ -53,6 +53,8 @@ class Pruning(IntFlag):
     CORES = auto()
     ENDGAMES = auto()
     PLANES = auto()
+    EQUAL_ROWS = auto()
+    ASK_FIRST = auto()
     DOMINANCE = auto()
     PRICE_STEPS = auto()
     TIGHT_ROOM = auto()
@@ -147,11 +149,13 @@ class Search(Struct):
     endgame_sizes: Ints  # by endgame, zero between uses
     endgame_lengths: Ints
     cover_until: int  # the work at which the search for a cover gives up
+    has_blind: int
+    blind: Ints
     places: int  # 0 unless the game is symmetric in places and symbols
     symbol_count: int
     symbols: Bytes  # by [guess, place]
-    order_count: int
-    orders: Bytes  # by [permutation, place]
+    symmetry_count: int
+    symmetries: Bytes
     pruning: int
     memo: Longs
     bucket_mask: Longs  # this and the next are one word, which other threads write

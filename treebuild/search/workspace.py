@@ -1,6 +1,5 @@
 """One thread's memory, laid out as the kernels expect it."""
 
-import itertools
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,6 @@ from treebuild.search.memo import Memo
 from treebuild.search.problem import Indices, Problem
 from treebuild.search.structs import NODE_FIELDS, TILE_ROWS, ULTRA, Search, View
 
-# Symmetry uses the orders of this many places at most, since there are n! of them.
-_MOST_ORDERED = 6
 _STACK_LEVELS = 32
 # Only ultra has more, and it has no rows of hints.
 _MOST_HINT_WORDS = 64
@@ -46,7 +43,6 @@ class Workspace:
     def __init__(self, problem: Problem, memo: Memo, pruning: int) -> None:
         count, stride = problem.cells.shape
         hint_words = stride // LANES if problem.guess_rule == ULTRA else problem.hints.shape[1]
-        places = problem.symbols.shape[1]
         self._kept: list[Any] = [problem, memo]
         stack_size, margin = _stack_bytes(count, stride, problem.replies + 1, hint_words)
         self.stack = aligned(stack_size, np.uint8)
@@ -54,8 +50,6 @@ class Workspace:
         self.tree = np.zeros((2 * count + 1, NODE_FIELDS), np.int32)
         self.tickets = np.zeros(stride + 1, np.int64)
         self.bounds = np.zeros(stride + 1, np.int64)
-        ordered = min(places, _MOST_ORDERED)
-        orders = [(*o, *range(ordered, places)) for o in itertools.permutations(range(ordered))]
         matrix = self._struct(
             View,
             cells=problem.cells,
@@ -85,10 +79,12 @@ class Workspace:
             as_secrets=problem.as_secrets,
             avoids=int(problem.avoided.any()),
             innocent=problem.innocent,
-            symbol_count=int(problem.symbols.max(initial=0)) + 1,
+            has_blind=problem.blind.size,
+            blind=problem.blind,
+            symbol_count=problem.symmetries.shape[1] - problem.symbols.shape[1],
             symbols=problem.symbols,
-            order_count=len(orders),
-            orders=np.array(orders, np.uint8),
+            symmetry_count=len(problem.symmetries),
+            symmetries=problem.symmetries,
             pruning=int(pruning),
             stop_flag=memo.stop_flag,
             path=self.path,

@@ -1,10 +1,11 @@
 """Drops guesses that a symmetry of the position maps onto one that is kept.
 
-A symmetry reorders the places and renames the symbols. If it fixes every guess made so far, it
-maps the possible secrets onto themselves, and each tree onto one with the same figures.
+A symmetry of the game reorders the places and renames the symbols. If it fixes every guess made so
+far, it maps the possible secrets onto themselves, and each tree onto one with the same figures.
+Here it is a row of `Problem.symmetries`, then the names that those guesses force, then scratch.
 """
 
-from treebuild.native.language import bit_length, count_ones, entry, inline
+from treebuild.native.language import bit_length, entry, inline, lowest_bit
 from treebuild.native.layout import Bytes, Longs
 from treebuild.search.kernels.stack import as_bytes, as_longs, mix, take, uses
 from treebuild.search.kernels.tickets import guess_on
@@ -15,29 +16,34 @@ _UNUSED = 255
 
 
 @inline
-def _rename_for(search: Search, position: Frame, order: Bytes, names: Bytes) -> bool:
-    """Find the renaming that, after `order`, gives back every guess made, if there is one."""
+def _rename_for(search: Search, position: Frame, symmetry: Bytes) -> bool:
+    """Find the names that, after its order, give back every guess made, if there are any."""
+    kinds, new_kinds = search.symmetries + search.places, symmetry + search.places
+    names = new_kinds + search.symbol_count
     for symbol in range(search.symbol_count):
         names[symbol] = _UNUSED
     for turn in range(position.depth):
         guess = search.symbols + search.path[turn] * search.places
         for place in range(search.places):
-            moved = guess[order[place]]
-            if names[moved] != _UNUSED and names[moved] != guess[place]:
+            moved, name = guess[symmetry[place]], guess[place]
+            if kinds[name] != new_kinds[moved] or (
+                names[moved] != _UNUSED and names[moved] != name
+            ):
                 return False
-            names[moved] = guess[place]
+            names[moved] = name
     return True
 
 
 @inline
 def _image(search: Search, guess: int, symmetry: Bytes, present: int) -> int:
-    """The image of `guess` as a number, with the symbols not yet guessed named as they appear.
+    """The image of `guess` as a number. Symbols not yet guessed take their kind's names in turn.
 
     Symbols that no possible secret has all get one name, since they all score alike.
     """
     places, count = search.places, search.symbol_count
-    symbols, names = search.symbols + guess * places, symmetry + places
-    image = fresh = 0
+    symbols, new_kinds = search.symbols + guess * places, symmetry + places
+    names = new_kinds + count
+    image = fresh = taken = 0
     for place in range(places):
         symbol = symbols[symmetry[place]]
         name = names[symbol]
@@ -45,8 +51,9 @@ def _image(search: Search, guess: int, symmetry: Bytes, present: int) -> int:
             name = 2 * count
         elif name == _UNUSED:
             if not fresh >> symbol & 1:
-                names[count + symbol] = count + count_ones(fresh)
-                fresh |= 1 << symbol
+                free = lowest_bit(~taken & -1 << new_kinds[symbol])
+                names[count + symbol] = count + free
+                fresh, taken = fresh | 1 << symbol, taken | 1 << free
             name = names[count + symbol]
         image = image * (2 * count + 1) + name
     return image
@@ -78,13 +85,14 @@ def drop_symmetric(search: Search, position: Frame, tickets: Longs, count: int) 
     places = search.places
     if places == 0 or count < 2 or not uses(search, _SYMMETRY):
         return count
-    mark, size = search.top, places + 2 * search.symbol_count
-    symmetries, found = as_bytes(take(search, search.order_count * size)), 0
-    for index in range(search.order_count):
+    row = places + search.symbol_count
+    mark, size = search.top, row + 2 * search.symbol_count
+    symmetries, found = as_bytes(take(search, search.symmetry_count * size)), 0
+    for index in range(search.symmetry_count):
         symmetry = symmetries + found * size
-        for place in range(places):
-            symmetry[place] = search.orders[index * places + place]
-        found += _rename_for(search, position, symmetry, symmetry + places)
+        for place in range(row):
+            symmetry[place] = search.symmetries[index * row + place]
+        found += _rename_for(search, position, symmetry)
     # Under ultra, symbols that no secret has still decide which guesses stay legal.
     present = -1 if search.guess_rule == ULTRA else 0
     for index in range(position.size):

@@ -3,6 +3,7 @@
 from treebuild.native.language import entry, inline, inline_entry
 from treebuild.native.layout import LANES, Longs
 from treebuild.search.kernels.depths import fit
+from treebuild.search.kernels.guesses.blind import bar_blind
 from treebuild.search.kernels.guesses.columns import BARRED, collect
 from treebuild.search.kernels.guesses.endgames import endgames_lead, try_endgames, weigh_endgames
 from treebuild.search.kernels.guesses.plane_scan import add_planes
@@ -82,6 +83,7 @@ def list_fitting(search: Search, position: Frame, tickets: Longs) -> int:
         scan(search, position, BARRED, 0)
     if not is_open(position):
         return 0
+    bar_blind(search, position)
     weigh_endgames(search, position)
     count = collect(search, position, 0, BARRED, tickets, position.matrix.stride)[0]
     return drop_symmetric(search, position, tickets, count)

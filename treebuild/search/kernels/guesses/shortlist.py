@@ -2,6 +2,7 @@
 
 from treebuild.native.language import inline, log2
 from treebuild.native.layout import Longs
+from treebuild.search.kernels.guesses.blind import bar_blind
 from treebuild.search.kernels.guesses.columns import BARRED, collect, collect_best
 from treebuild.search.kernels.guesses.endgames import endgame_load, endgames_lead, weigh_endgames
 from treebuild.search.kernels.guesses.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
@@ -34,6 +35,7 @@ def _rate(search: Search, position: Frame, for_depth: int) -> None:
         scan(search, position, BARRED, 0)
     else:
         scan(search, position, 0, 2 + position.size // 16)
+    bar_blind(search, position)
     if for_depth:
         weigh_endgames(search, position)
 

@@ -2,6 +2,7 @@
 
 from treebuild.native.language import entry, inline, inline_entry, kernel
 from treebuild.native.layout import Longs
+from treebuild.search.kernels.guesses.blind import bar_blind
 from treebuild.search.kernels.guesses.columns import collect
 from treebuild.search.kernels.guesses.layers import bound_from, limit_for
 from treebuild.search.kernels.guesses.plane_scan import suits_planes
@@ -162,6 +163,7 @@ def list_candidates(search: Search, position: Frame, cutoff: int, tickets: Longs
     if position.lower >= min(cutoff, position.upper):
         tickets[0] = position.lower
         return 0
+    bar_blind(search, position)
     count, rest = collect(search, position, 0, limit, tickets, position.matrix.stride)
     count = drop_symmetric(search, position, tickets, count)
     tickets[count] = bound_from(search, position, rest)
