@@ -26,12 +26,14 @@ def linked_module(sources: list[str]) -> binding.ModuleRef:
             importlib.import_module(f"{name}.{path.stem}")
     modules = []
     for symbol, (function, signature) in ENTRIES.items():
-        compiled = numba.cfunc(signature, forceinline=symbol in INLINED, **OPTIONS)(function)
+        compiled = numba.cfunc(signature, **OPTIONS)(function)
         module = binding.parse_assembly(compiled.inspect_llvm())
         wrapper = module.get_function(compiled.native_name)
         wrapper.name = symbol
         if symbol in INLINED:
+            body = module.get_function(compiled.native_name.removeprefix("cfunc."))
             wrapper.add_function_attribute("alwaysinline")
+            body.add_function_attribute("alwaysinline")
         modules.append(module)
     whole = modules[0]
     for module in modules[1:]:
