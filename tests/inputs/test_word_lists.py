@@ -74,6 +74,7 @@ UNWEIGHTED = {
     "quoted definitions": "term,meaning\n" + lines('{w},"a ""thing"",\nwhich holds"'),
     "stray quotes": lines('{W}\t"thing" which holds {i}'),
     "labels": lines("{w},nouns"),
+    "unknown header of labels": "about,class,origin\n" + lines("{w},nouns,old"),
     "labels first": "class,word\n" + lines("nouns,{w}"),
     "dates": "date,day,answer\n" + lines("2024-01-{i},{i},{W}"),
     "unknown header": "motto,punti\n" + lines("{w},{c}"),
@@ -138,6 +139,12 @@ def test_layouts(load, name):
 def test_weights_in_every_layout(load, name, encoding):
     game = load(WEIGHTED[name].encode(encoding), weighted=True)
     assert (game.secrets, game.weights, game.weight_scale) == (WORDS, COUNTS, 1)
+
+
+def test_a_list_in_a_workbook_with_a_title_and_a_header(load):
+    game = load((CASES / "birds.xlsx").read_bytes(), length=4)
+    assert game.secrets == ("coot", "crow", "gull", "lark", "swan")
+    assert "words from column 'bird'" in load.remarks[0]
 
 
 def test_words_that_look_like_headers_or_totals_are_kept(load):

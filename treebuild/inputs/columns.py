@@ -171,7 +171,8 @@ def _trimmed(sheet: Sheet, column: int, reading: Reading) -> tuple[Sheet, list[R
         start += 1
     stop = len(rows) - _ends_with_totals(rows[start:], column, numeric)
     data = Sheet(rows[start:stop], sheet.lines[start:stop], sheet.separator, [])
-    if start and len(rows[start - 1]) <= len(rows[-1]) + 1:
+    is_title = start and len(rows[-1]) > 2 and len([*filter(None, rows[start - 1])]) == 1
+    if start and len(rows[start - 1]) <= len(rows[-1]) + 1 and not is_title:
         data.header = rows[start - 1]
     return data, rows[:start] + rows[stop:]
 
@@ -207,6 +208,8 @@ def _is_caption(sheet: Sheet, at: int, column: int, numeric: list[int], reading:
         return (misfit or odd_case) if named else misfit and odd_case and apart
     if any(map(is_weight_heading, others if named else numbers)):
         return True
+    if _heads_labels(row, sheet.rows[at + 1 :]):
+        return True
     stands_out = odd_length or (odd_case and (misfit or not is_sorted))
     if numbers:
         # Names where the numbers belong make an unknown header, or else a weight that is wrong.
@@ -215,6 +218,14 @@ def _is_caption(sheet: Sheet, at: int, column: int, numeric: list[int], reading:
         return stands_out or names or len(others) > len(sheet.rows[-1])
     headed = any(is_word_heading(cell(above, column)) for above in sheet.rows[:at])
     return (misfit or odd_case) if named else stands_out and len(later) > 2 and not headed
+
+
+def _heads_labels(row: Row, below: list[Row]) -> bool:
+    """Whether two columns or more repeat a few labels, such as yes and no, and `row` has none."""
+    repeating = [i for i, cells in _columns_of(below).items() if 2 * len(set(cells)) < len(cells)]
+    return len(repeating) > 1 and not any(
+        cell(row, i) in ("", cell(other, i)) for other in below for i in repeating
+    )
 
 
 def _ends_with_totals(rows: list[Row], column: int, numeric: list[int]) -> bool:
