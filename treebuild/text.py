@@ -51,6 +51,14 @@ def gap_share(total: float, bound: float) -> str:
     return f"{share:.2%}" if share >= 0.0001 else "under 0.01%"
 
 
+def percent(chance: float) -> str:
+    """Only a certainty is shown as 100%, and only an impossibility as 0%."""
+    shown = f"{chance:.1%}".replace(".0%", "%")
+    if chance in (0, 1):
+        return shown
+    return {"100%": "over 99.9%", "0%": "under 0.1%"}.get(shown, shown)
+
+
 def table_lines(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     """`sides` has a `<` for each column of text, and a `>` for each column of figures."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

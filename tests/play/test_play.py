@@ -9,11 +9,9 @@ from played_games import (
     INCHED,
     REVELS,
     TWO_LETTER_WORDS,
-    FixedPlanner,
     before_the_win,
     first_secret_tree,
     random_game,
-    strategy,
 )
 
 from treebuild import (
@@ -24,13 +22,10 @@ from treebuild import (
     rank_guesses,
     save_tree,
 )
-from treebuild.analysis.adviser import Adviser
 from treebuild.games.rules import Turn
 from treebuild.games.slips import find_slips
 from treebuild.games.typed import parse_position
-from treebuild.play.player import Player
-from treebuild.solve.task import Goal
-from treebuild.tree.model import Node, Options, games_played
+from treebuild.tree.model import Node, games_played
 
 
 @pytest.fixture(scope="module")
@@ -172,15 +167,6 @@ def test_advice_off_the_tree_is_optimal_and_says_so(run, path, tree):
             player.undo()
     assert (sum(lengths), max(lengths)) == (best.total, advice.worst)
     assert "(searched: proven best)" in run("play", path, input="to=1\n").stdout
-
-
-def test_advice_off_the_tree_keeps_to_its_depth_cap_where_it_can(tree):
-    least, shallowest = strategy("go", 60, 6, proven=True), strategy("ho", 62, 5, proven=True)
-    planner = FixedPlanner(lambda task: shallowest if task.goal is Goal.WORST else least)
-    for cap, expected in [(7, ("go", True)), (6, ("ho", False))]:
-        player = Player(Adviser(tree.game, planner, options=Options(max_depth=cap), shipped=False))
-        player.record("to", "1")
-        assert (player.advice().guess, player.advice().proven) == expected
 
 
 def test_secrets_that_weigh_nothing_count_equally_once_no_other_is_left():

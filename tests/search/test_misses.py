@@ -3,19 +3,20 @@
 import functools
 import math
 import os
+import random
 from dataclasses import replace
 
 import pytest
 from plain_solver import least_total, loosest_depth, random_case, random_key_case
 
-from treebuild import verify_tree
+from treebuild import build_tree, define_game, load_game, verify_tree
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.improving import Polishing
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
 from treebuild.solve.resources import Allowance
 from treebuild.solve.solver import Solver, Tuning
-from treebuild.solve.task import Task
+from treebuild.solve.task import Goal, Task
 from treebuild.tree.model import Tree
 
 SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 120)))
@@ -62,3 +63,61 @@ def test_the_fewest_misses_survive_each_rule_tiny_units_and_threads(seed, random
             check(game, options, pruning)
     check(game, options, unit_work=[1, 100, 1000][seed % 3], threads=1 + seed % 2)
     check(game, options, unit_work=300, seconds=A_YEAR, memo=8)
+
+
+def misses_of(game, within, **settings):
+    return build_tree(game, minimize="misses", within=within, exact=True, threads=1, **settings)
+
+
+@pytest.mark.parametrize(
+    ("colors", "within", "cap", "misses"), [(6, 3, None, 1164), (6, 4, 5, 539), (5, 4, None, 68)]
+)
+def test_the_known_misses_of_mastermind(colors, within, cap, misses):
+    tree = misses_of(load_game("mastermind", colors=colors), within, max_depth=cap)
+    assert (tree.misses, tree.optimal) == (misses, True)
+    assert misses == sum(count for turn, count in tree.figures.histogram.items() if turn > within)
+
+
+@pytest.mark.slow
+def test_the_known_misses_of_wordle_and_jotto(shared):
+    words = shared / "words"
+    lists = words / "wordle-secrets-2315.txt", words / "wordle-guesses-12972.txt"
+    tree = misses_of(load_game("wordle", words=lists[0], guesses=lists[1]), 2)
+    assert (tree.misses, tree.optimal) == (2165, True)
+    for size, misses in (200, 99), (300, 189):
+        commonest = (words / "sgb-words.txt").read_text().split()[:size]
+        tree = misses_of(load_game("jotto", words=commonest), 4)
+        assert (tree.misses, tree.optimal) == (misses, True)
+
+
+@pytest.mark.parametrize("weights", ["even", "mild", "steep"])
+@pytest.mark.parametrize("family", ["jotto", "wordle", "pegs"])
+def test_large_positions_have_the_misses_that_no_scan_finds(family, weights):
+    """The scans of many rows are beyond the plain solver, so the search checks them without."""
+    words = random.Random(1).sample(load_game("jotto").secrets, 90)
+    game = load_game("word-mastermind" if family == "pegs" else family, words=words)
+    weigh = {"even": lambda n: 1, "mild": lambda n: 1 + n % 5, "steep": lambda n: 10**6 // n}
+    game = replace(game, weights=tuple(map(weigh[weights], range(1, 91))))
+    for within in 2, 3:
+        found = set()
+        for pruning in EVERY_RULE, Pruning.MEMO:
+            solver = Solver(Matrix(game, merges=False), threads=1, tuning=Tuning(pruning))
+            found.add(solver.solve(Task(Goal.MISSES, within=within)).best.misses)
+        assert len(found) == 1
+
+
+def test_time_that_is_left_goes_to_the_total():
+    game = load_game("mastermind", colors=4)
+    for within in 4, 5:
+        tree = build_tree(game, minimize="misses", within=within, time=60, threads=1)
+        assert (tree.misses, tree.optimal) == (0, True)
+        assert tree.total == build_tree(game, max_depth=within, exact=True, threads=1).total
+
+
+def test_a_game_whose_secrets_tell_nothing_still_gets_a_shallow_tree():
+    def reply(guess, secret):
+        return "yes" if guess.startswith("bit") and int(secret) >> int(guess[3:]) & 1 else "no"
+
+    game = define_game(list(map(str, range(512))), reply, guesses=[f"bit{n}" for n in range(9)])
+    tree = misses_of(game, 2)
+    assert (tree.misses, tree.optimal) == (510, True) and tree.worst < 14

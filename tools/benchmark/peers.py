@@ -44,6 +44,7 @@ PEERS = {
     ),
     "key": Peer("the baseline for keys", r"^total (\d+),", r" nodes (\d+)$"),
     "streed": Peer("a program that gives pystreed a table and a depth", r"^total (\d+),"),
+    "wins": Peer("the baseline for misses", r", misses (\d+)$"),
     "jotto": Peer("the Jotto baseline", r"^width \d+ total (\d+) "),
     "jotto-bits": Peer("the Jotto baseline on bit sets", r"^total (\d+),", r" (\d+) scans"),
 }

@@ -1,5 +1,6 @@
 """The named workloads: what to solve, the right answer, and the peer to run beside."""
 
+import itertools
 import random
 import re
 from collections.abc import Iterable, Mapping
@@ -15,6 +16,7 @@ SAMPLE_SEED = 1
 class Words:
     """A bundled dictionary or a file of the data folder; or its first words, or a sample.
 
+    `codes-4x5` is every code of 4 pegs and 5 colours.
     With `zipf` they are shuffled, and each is weighted in inverse proportion to its place.
     """
 
@@ -24,6 +26,9 @@ class Words:
     zipf: bool = False
 
     def read(self, data: Path | None) -> list[str]:
+        if codes := re.fullmatch(r"codes-(\d)x(\d)", self.source):
+            colors = "123456789"[: int(codes[2])]
+            return list(map("".join, itertools.product(colors, repeat=int(codes[1]))))
         words = _bundled(self.source) if self.source in ("easy", "full") else self._file(data)
         if (self.first or 0) > len(words):
             raise BenchmarkError(f"{self.source} has only {len(words)} words.")
@@ -171,7 +176,23 @@ KEYS = [
     ),
 ]
 
+
+def _misses(
+    name: str, game: str, within: int, misses: int, lists: Mapping[str, Words], family: str = ""
+) -> Workload:
+    """The baseline is run only where it is given its `family`."""
+    build, peer = f"{game} --minimize misses --within {within}", "wins" if family else None
+    return Workload(name, build, misses, lists, peer, f"{family} {within} SECRETS", figure="misses")
+
+
+MISSES = [
+    _misses("misses-4x5", "mastermind --colors 5", 4, 68, {"SECRETS": Words("codes-4x5")}, "pegs"),
+    _misses("misses-jotto-300", JOTTO, 4, 189, jotto_prefix(300).lists, "jotto"),
+    _misses("misses-4x6", "mastermind --max-depth 5", 4, 539, {}),
+]
+
 GROUPS = {
+    "misses": MISSES,
     "keys": KEYS,
     "peers": BESIDE_PEERS,
     "proofs": [
@@ -181,6 +202,8 @@ GROUPS = {
         Workload("wordle-3158", WORDLE, 11219, LISTS_OF_2023, threads=2),
         Workload("mastermind-4x9", "mastermind --colors 9", 34666, threads=2),
         jotto_prefix(300),
+        _misses("misses-wordle-3", WORDLE, 3, 927, ORIGINAL),
+        _misses("misses-bulls", "bulls-and-cows --max-depth 7", 6, 50, {}),
         Workload("jotto-600-1gb", f"{JOTTO} --memory 1GB", 3153, jotto_prefix(600).lists),
         Workload("jotto-worst", FULL_WORST, 13, figure="worst"),
         Workload("jotto-worst-1gb", f"{FULL_WORST} --memory 1GB", 13, figure="worst"),

@@ -5,15 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from treebuild.analysis.planner import Planner, shipped_for, strategy_for, strategy_of, weighed
+from treebuild.analysis.settings import aim_of
 from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
 from treebuild.games.key import open_questions, without_unanswered
 from treebuild.games.rules import History, Turn
 from treebuild.solve.task import Goal, Strategy, Task
-from treebuild.tree.model import Node, Options, Tree
+from treebuild.tree.model import Node, Options, Tree, missed_weight
 
 # Strategies are handed down when first needed, through a chain of at most this many advisers.
 _LONGEST_CHAIN = 50
+# With so few guesses left, a search proves the best chance at once.
+_FEW_CHANCES = 3
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,9 @@ class Advice:
 
     `searched` is false while the guess is the tree's own. `proven` says that no way to play on
     has a lower mean, or a lower worst case if the tree minimizes that.
+
+    Where the plan may take more than the game's limit of `within` guesses, `chance` is that of
+    keeping to it, and `proven` says that no way to play on has a better one.
     """
 
     guess: str
@@ -29,6 +35,8 @@ class Advice:
     mean: float
     searched: bool
     proven: bool
+    chance: float | None = None
+    within: int | None = None
 
 
 def candidates(game: Game, history: History, secrets: Sequence[str]) -> list[str]:
@@ -39,6 +47,7 @@ def candidates(game: Game, history: History, secrets: Sequence[str]) -> list[str
 @dataclass(eq=False, repr=False)
 class Adviser:
     """For one position of `game`. It aims at what `options` minimize, within their cap.
+    Where no plan keeps to the cap, it aims at the best chance of doing so.
 
     It follows `tree` while the game keeps to it. With `shipped`, it does no worse than any
     shipped tree. `after` makes the adviser of the next position, which sets the last two fields.
@@ -78,13 +87,34 @@ class Adviser:
         return weighed(self.game, self.secrets).mean(total, self.secrets)
 
     @cached_property
+    def limit(self) -> int | None:
+        """The first of `within` and the cap that the game has not yet reached."""
+        limits = filter(None, [self.options.within, self.options.max_depth])
+        return min((limit for limit in limits if limit > self._made), default=None)
+
+    def overruns(self, strategy: Strategy) -> bool:
+        return self.limit is not None and self._made + strategy.worst > self.limit
+
+    def chance(self, strategy: Strategy) -> float:
+        """That `strategy` ends the game within the limit."""
+        weight_of = weighed(self.game, self.secrets).weight_of
+        whole = sum(map(weight_of.__getitem__, self.secrets))
+        return (whole - strategy.misses) / whole
+
+    def is_proven(self, strategy: Strategy) -> bool:
+        """Whether none has a better chance, or if it is sure to keep to the limit, does better."""
+        if self.overruns(strategy):
+            return 0 < strategy.misses == strategy.misses_bound
+        return strategy.proven
+
+    @cached_property
     def followed(self) -> Strategy | None:
         """The rest of `tree`, if every guess so far was its own."""
         if self.earlier:
             own = self._handing and self._handing.followed
             return self._rest(own) if own and own.root.guess == self.history[-1].guess else None
         fits = self.tree and self.tree.game.secrets == self.game.secrets
-        return strategy_of(self.tree, self.options.minimize) if self.tree and fits else None
+        return self._counted(strategy_of(self.tree, self.options)) if self.tree and fits else None
 
     @cached_property
     def known(self) -> list[Strategy]:
@@ -97,22 +127,31 @@ class Adviser:
             others = list(map(self._rest, handed))
         else:
             trees = shipped_for(self.game) if self.shipped else ()
-            others = [strategy_of(tree, self.options.minimize) for tree in trees]
-        return sorted(filter(None, [self.followed, *others]), key=self._cost)
+            others = [self._counted(strategy_of(tree, self.options)) for tree in trees]
+        return sorted(filter(None, [self.followed, *others]), key=self.cost)
 
     def advice(self) -> Advice:
         best = self.advised()
-        searched = best is not self.followed
-        return Advice(best.root.guess, best.worst, self.mean(best.total), searched, best.proven)
+        # Where only the misses are minimized, a plan that has none is the best.
+        is_sure = self.limit is not None and self.limit == self.options.within and not best.misses
+        proven = is_sure or self.is_proven(best)
+        advice = Advice(
+            best.root.guess, best.worst, self.mean(best.total), best is not self.followed, proven
+        )
+        if not self.overruns(best):
+            return advice
+        return replace(advice, chance=self.chance(best), within=self.limit)
 
     def advised(self) -> Strategy:
         """The rest of the tree that is being followed, or of the opening, or else the best."""
-        # A tree that was made for this limit is the best that is known, even where it may miss.
-        is_own_limit = self.tree and self.tree.options.max_depth == self.options.max_depth
-        if self.followed and (is_own_limit or not self._overrun(self.followed)):
+        if self.followed and not self.overruns(self.followed):
+            return self.followed
+        # Early on, a tree that was made for this limit is better than a moment's search.
+        is_own_limit = self.tree and aim_of(self.tree) == replace(self.options, opening=())
+        if self.followed and is_own_limit and self._chances > _FEW_CHANCES:
             return self.followed
         if self.opening_left:
-            return replace(self.search(*self.opening_left), proven=False)
+            return replace(self.search(*self.opening_left), proven=False, misses_bound=0)
         return self.best()
 
     @property
@@ -123,8 +162,8 @@ class Adviser:
 
     def best(self) -> Strategy:
         """The best strategy that is known, or of one search if none of those is proven."""
-        proven = (each for each in self.known if each.proven and not self._overrun(each))
-        return next(proven, None) or min([self.search(), *self.known], key=self._cost)
+        proven = filter(self.is_proven, self.known)
+        return next(proven, None) or self._best_of_search()
 
     def search(self, *first: str) -> Strategy:
         """The best found in the time allowed. With `first` guesses, `proven` is about those."""
@@ -132,10 +171,18 @@ class Adviser:
             self._found[first] = self._search(first)
         return self._found[first]
 
-    def ranked(self, top: int) -> list[Strategy]:
-        """Strategies for the `top` guesses of least total."""
+    def ranked(self, top: int, by_misses: bool = False) -> list[Strategy]:
+        """Strategies for the `top` guesses of least total, or of fewest misses at the limit."""
         legal = tuple(sorted(candidates(self.game, self.history, self.secrets)))
-        return self._solve(Task(Goal.RANKING, self.history, first_from=legal, top=top))
+        task = Task(Goal.RANKING, self.history, first_from=legal, top=top)
+        return self._solve(replace(task, within=self._chances) if by_misses else task)
+
+    def fewest_misses(self, *first: str) -> Strategy:
+        """At the limit. If the game also has a later cap, it keeps to that where it can."""
+        task = Task(Goal.MISSES, self.history, opening=first, within=self._chances)
+        cap = (self.options.max_depth or 0) - self._made
+        capped = self._solve(replace(task, max_depth=cap)) if cap > self._chances else []
+        return replace((capped or self._solve(task))[0], total_bound=0, proven=False)
 
     def compare(self, guess: str, best: Strategy) -> tuple[Strategy, Strategy]:
         """The strategy that starts with `guess`, and `best` or a better one for its guess.
@@ -147,27 +194,34 @@ class Adviser:
         if guess == best.root.guess:
             return best, best
         chosen = self.search(guess)
-        if chosen.proven:
+        if self.is_proven(chosen) or self.overruns(chosen) or self.overruns(best):
             return chosen, best
         rival = self.search(best.root.guess)
-        best = min(best, replace(rival, proven=False), key=self._cost)
+        best = min(best, replace(rival, proven=False, misses_bound=0), key=self.cost)
+        fitting = (each for each in self.known if not self.overruns(each))
         level = chosen.total - max(rival.total - best.total, 0)
         total = max(level, chosen.total_bound, min(chosen.total, best.total))
-        total = min([total, *(each.total for each in self.known if each.root.guess == guess)])
+        total = min([total, *(each.total for each in fitting if each.root.guess == guess)])
         return replace(chosen, figures=replace(chosen.figures, total=total)), best
+
+    def _best_of_search(self) -> Strategy:
+        """A bound on the misses holds for whichever strategy is kept."""
+        found = self.search()
+        best = min([found, *self.known], key=self.cost)
+        if best is found or best.misses != found.misses:
+            return best
+        return replace(best, misses_bound=found.misses_bound) if found.misses_bound else best
 
     def _search(self, first: tuple[str, ...]) -> Strategy:
         if len(self.secrets) == 1 and first in ((), tuple(self.secrets)):
             last = strategy_for(self.game, self.secrets, Node(self.secrets[0]), proven=True)
             return replace(last, total_bound=last.total)
-        found: list[Strategy] = []
-        for minimize in dict.fromkeys([self.options.minimize, "worst"]):
-            if not found or self._overrun(found[0]):
-                [one] = self._solve(Task.of(Options(minimize, opening=first), self.history))
-                # The worst case's search bounds the total only of trees that are as shallow.
-                bound = one.total_bound if minimize == "mean" else 0
-                found.append(replace(one, total_bound=bound, proven=one.proven and not found))
-        return min(found, key=self._cost)
+        is_worst, cap = self.options.minimize == "worst", self._chances or None
+        found = self._solve(Task(Goal.WORST if is_worst else Goal.TOTAL, self.history, cap, first))
+        if not found:
+            return self.fewest_misses(*first)
+        # The worst case's search bounds the total only of trees that are as shallow.
+        return replace(found[0], total_bound=0) if is_worst else found[0]
 
     def _solve(self, task: Task) -> list[Strategy]:
         return self.planner.solve(weighed(self.game, self.secrets), task)
@@ -178,9 +232,23 @@ class Adviser:
             return None
         # A least total is made of least totals, except where the secrets weigh nothing; only the
         # longest branch of a least worst case need be least.
+        assert self.earlier
         is_weighed = weighed(self.game, self.secrets) is self.game
-        proven = strategy.proven and self.options.minimize == "mean" and is_weighed
-        return strategy_for(self.game, self.secrets, node, proven)
+        carries = is_weighed and self.limit == self.earlier.limit
+        proven = strategy.proven and self.options.minimize != "worst" and carries
+        rest = self._counted(strategy_for(self.game, self.secrets, node, proven))
+        # Whatever another plan saved here, it would save in the whole too.
+        bound = rest.misses - (strategy.misses - strategy.misses_bound)
+        return replace(rest, misses_bound=max(bound, 0) if carries else 0)
+
+    def _counted(self, strategy: Strategy) -> Strategy:
+        """`strategy` with its misses at the limit."""
+        if not self.overruns(strategy):
+            return strategy
+        game = weighed(self.game, self.secrets)
+        misses = missed_weight(game, strategy.root, self._chances, self.secrets)
+        bound = strategy.misses_bound if self.limit == self.options.within else 0
+        return replace(strategy, misses=misses, misses_bound=bound)
 
     def _branch(self, root: Node) -> Node | None:
         rules, (guess, reply) = self.game.rules, self.history[-1]
@@ -193,13 +261,24 @@ class Adviser:
                 return root.branches.get(reply)
         return None
 
-    def _overrun(self, strategy: Strategy) -> int:
-        """By how many guesses `strategy` may exceed the cap, which counts no unanswered one."""
-        cap, is_key = self.options.max_depth, bool(self.game.ending.verdict_of)
-        made = sum(not (is_key and turn.reply == UNKNOWN) for turn in self.history)
-        return 0 if cap is None else max(0, made + strategy.worst - cap)
+    @cached_property
+    def _made(self) -> int:
+        """A question that could not be answered does not count."""
+        is_key = bool(self.game.ending.verdict_of)
+        return sum(not (is_key and turn.reply == UNKNOWN) for turn in self.history)
 
-    def _cost(self, strategy: Strategy) -> tuple[int, ...]:
+    @property
+    def _chances(self) -> int:
+        """The guesses left before the limit, or 0 if there is none."""
+        return self.limit - self._made if self.limit else 0
+
+    def cost(self, strategy: Strategy) -> tuple[int, ...]:
+        """Lower is better."""
+        cap = self.options.max_depth
+        breaks_later_cap = (
+            cap and cap != self.limit and self._made + strategy.worst > cap > self._made
+        )
+        risk = bool(breaks_later_cap), strategy.misses, self.overruns(strategy)
         if self.options.minimize == "worst":
-            return strategy.worst, strategy.total
-        return self._overrun(strategy), strategy.total, strategy.worst
+            return *risk, strategy.worst, strategy.total
+        return *risk, strategy.total, strategy.worst

@@ -12,7 +12,7 @@ from treebuild.games.rules import Rules
 from treebuild.machine import checked_time
 from treebuild.solve.task import Strategy, Task
 from treebuild.tree.file import open_tree, shipped_trees
-from treebuild.tree.model import Node, Objective, Options, Tree, measure
+from treebuild.tree.model import Node, Options, Tree, measure
 from treebuild.tree.replay import replayed
 
 PLAY_SECONDS, REVIEW_SECONDS = 3.0, 2.0
@@ -45,7 +45,7 @@ class Planner:
         from treebuild.solve.solver import Solver
 
         budget = Budget(self.time)
-        matrix = Matrix(game, task.history, task.opening, task.first_from)
+        matrix = Matrix(game, task.history, task.opening, task.first_from, task.within is None)
         solver = Solver(matrix, threads=self.threads, memory=self.memory)
         return list(map(_unpacked, solver.solve(task, budget).strategies))
 
@@ -64,11 +64,14 @@ def strategy_for(game: Game, secrets: Sequence[str], root: Node, proven: bool = 
     return Strategy(lambda: root, figures, 0, proven)
 
 
-def strategy_of(tree: Tree, minimize: Objective) -> Strategy:
-    # A proof under an opening, a list of first guesses or a depth cap covers less.
-    proven = tree.optimal and tree.options == Options(minimize)
+def strategy_of(tree: Tree, aim: Options) -> Strategy:
+    """`tree`, with those of its proofs that answer the question `aim`."""
+    # A proof under an opening, a list of first guesses or another cap covers less.
+    uncapped = Options(aim.minimize, within=aim.within)
+    answers = tree.options in (uncapped, replace(uncapped, max_depth=aim.max_depth))
+    proven = answers and tree.optimal and aim.minimize != "misses"
     bound = tree.total_bound if tree.options == Options() else 0
-    return Strategy(lambda: tree.root, tree.figures, bound, proven)
+    return Strategy(lambda: tree.root, tree.figures, bound, proven, 0, tree.misses_bound * answers)
 
 
 def weighed(game: Game, secrets: Sequence[str]) -> Game:

@@ -1,4 +1,4 @@
-"""The best guesses at a position, by a measure or by their least total."""
+"""The best guesses at a position, by a measure by their least total, or by their fewest misses."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,7 @@ from treebuild.matrix.measures import part_weights
 from treebuild.matrix.scores import highest_cell, score_matrix
 from treebuild.solve.task import Strategy
 from treebuild.text import Remark, log_remark
+from treebuild.tree.model import Options, checked_within
 from treebuild.tree.sources import GameSource, game_and_tree
 
 
@@ -36,7 +37,8 @@ class RankedGuess:
 
     A ranking by `optimal` sets the four from `total` on, for the best tree found from this
     position that starts with `guess`. `optimal` says that its total, and its place if it has one,
-    are proven.
+    are proven. A ranking by `misses` sets `optimal` for those, and the four from `within` on:
+    `chance` is the share of the weight that is found in time.
 
     In a key, `cost` is that of the question, and a measure ranks by `gain`: what the question does
     to tell the answers apart, for each unit of its cost.
@@ -54,6 +56,10 @@ class RankedGuess:
     optimal: bool | None = None
     cost: int | float | None = None
     gain: float | None = None
+    within: int | None = None
+    misses: int | float | None = None
+    misses_bound: int | float | None = None
+    chance: float | None = None
 
 
 def rank_guesses(
@@ -61,6 +67,7 @@ def rank_guesses(
     after: str | History = (),
     *,
     by: str = "entropy",
+    within: int | None = None,
     top: int = 10,
     guess: str | None = None,
     time: float | None = DEFAULT_SECONDS,
@@ -70,12 +77,15 @@ def rank_guesses(
 ) -> list[RankedGuess]:
     """The `top` legal guesses at the position `after`, best first, or only `guess`.
 
-    `by` is `entropy`, `eliminated`, `largest`, `parts` or `optimal`. The last searches for
+    `by` is `entropy`, `eliminated`, `largest`, `parts`, `optimal` or `misses`: the secrets that
+    take more guesses than `within`, counting those made. The last two search for
     `time` seconds, or until all is proven if that is None. `game` may be a tree, its path
     or a shipped name: no total is then above the tree's own, or ever above a shipped tree's.
     """
-    if by not in (*MEASURES, "optimal"):
-        raise InputError(f"Cannot rank by {by!r}: choose from {', '.join(MEASURES)} or optimal.")
+    if by not in (*MEASURES, "optimal", "misses"):
+        choices = f"{', '.join(MEASURES)}, optimal or misses"
+        raise InputError(f"Cannot rank by {by!r}: choose from {choices}.")
+    checked_within(within, by == "misses", "--by misses")
     if top < 1:
         raise InputError(f"Cannot list the top {top} guesses: ask for 1 or more.")
     game, tree = game_and_tree(game)
@@ -90,9 +100,10 @@ def rank_guesses(
         guess = checked_guess(game, guess, remark)
         if remark and (objection := game.why_illegal(guess, history, unlisted=True)):
             remark(objection)
-    if by == "optimal":
-        start = Adviser(whole, planner, tree)
-        return _by_least_total(reduce(Adviser.after, history, start), top, guess)
+    if by in ("optimal", "misses"):
+        aim = Options("misses", within=within) if within else Options()
+        adviser = reduce(Adviser.after, history, Adviser(whole, planner, tree, aim))
+        return (_by_misses if within else _by_least_total)(adviser, top, guess)
     game = weighed(game, secrets)
     ranked = _by_measure(game, history, secrets, by, guess)
     shown = ranked[:top] if guess is None else [guess]
@@ -130,6 +141,29 @@ def _by_least_total(adviser: Adviser, top: int, guess: str | None) -> list[Ranke
             mean=adviser.mean(strategy.total),
             total_bound=game.unscaled(max(strategy.total_bound, min(floor, strategy.total))),
             optimal=strategy.proven,
+        )
+        for entry, strategy in zip(entries, found, strict=True)
+    ]
+
+
+def _by_misses(adviser: Adviser, top: int, guess: str | None) -> list[RankedGuess]:
+    game, secrets, within = weighed(adviser.game, adviser.secrets), adviser.secrets, adviser.limit
+    if within is None:
+        raise InputError(
+            f"--within {adviser.options.within} leaves no {game.terms.guess} to rank: "
+            "it counts those of --after too."
+        )
+    found = adviser.ranked(top, by_misses=True) if guess is None else [adviser.fewest_misses(guess)]
+    entries = _described(game, secrets, [strategy.root.guess for strategy in found])
+    return [
+        replace(
+            entry,
+            place=entry.place if guess is None else None,
+            within=within,
+            misses=game.unscaled_weight(strategy.misses),
+            misses_bound=game.unscaled_weight(strategy.misses_bound),
+            chance=adviser.chance(strategy),
+            optimal=strategy.proven if guess is None else strategy.misses == strategy.misses_bound,
         )
         for entry, strategy in zip(entries, found, strict=True)
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treebuild.analysis.adviser import Adviser
 from treebuild.analysis.planner import REVIEW_SECONDS, Planner
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.dictionary import with_secrets
 from treebuild.games.ending import UNKNOWN
@@ -38,6 +39,9 @@ class ReviewedTurn:
     `luck` is the expected guesses still to go before the reply was known, less those after it. So
     a game's length is its first `best_mean`, plus its costs, less its luck. In a key all
     these are in its costs, and the review stops once the answer is known.
+
+    Under a limit of `within` guesses the plans keep to it. Where one of the two cannot, `chance`
+    and `best_chance` are their chances of doing so: `best` has the best, and `proven` is about it.
     """
 
     guess: str
@@ -53,6 +57,9 @@ class ReviewedTurn:
     consistent: bool
     misscored_as: str | None
     luck: float = 0.0
+    chance: float | None = None
+    best_chance: float | None = None
+    within: int | None = None
 
     def __repr__(self) -> str:
         figures = f"cost {self.cost:z.2f}, luck {self.luck:z.2f}"
@@ -64,6 +71,7 @@ def review_game(
     after: str | History | Sequence[str],
     *,
     secret: str | None = None,
+    max_depth: int | None = None,
     time: float | None = REVIEW_SECONDS,
     threads: int | None = None,
     memory: int | str | None = None,
@@ -74,11 +82,14 @@ def review_game(
     With `secret`, `after` needs only the guesses. With it or a win, wrong replies are put right
     and a secret that the list lacks is added to it. No best mean is above that of a shipped tree,
     or of `game` if it is a tree. A turn takes up to three searches of `time` seconds each; None
-    means until proven.
+    means until proven. The game's limit is `max_depth`, or else the tree's own.
     """
     game, tree = game_and_tree(game)
     planner, played = Planner(time, threads, memory), _played(game, after, secret, remark)
-    return _reviewed(played, Adviser(played.game, planner, tree))
+    aim = aim_of(tree, max_depth)
+    # A turn's cost is in the mean, whatever else the tree minimizes.
+    aim = replace(aim, minimize="mean") if aim.minimize == "worst" else aim
+    return _reviewed(played, Adviser(played.game, planner, tree, aim))
 
 
 class _Played(NamedTuple):
@@ -142,7 +153,7 @@ def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
         later = played.history[number + 1 :]
         ahead = None if there.is_over else _compare(there, later[0].guess if later else None)
         to_go = there.mean(ahead[1].total) if ahead else 0
-        yield ReviewedTurn(
+        turn = ReviewedTurn(
             guess=guess,
             reply=reply,
             secrets_before=len(here.game.ending.names(here.secrets)),
@@ -151,12 +162,16 @@ def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
             mean=here.mean(chosen.total),
             best_mean=here.mean(best.total),
             cost=here.mean(chosen.total - best.total),
-            proven=proven and (ahead is None or ahead[1].proven),
+            proven=proven and (ahead is None or there.is_proven(ahead[1])),
             legal=rules.allows(guess, here.history),
             consistent=bool(here.game.ending.verdict_of) or rules.fits(guess, here.history),
             misscored_as=None if given == reply else given,
             luck=here.mean(chosen.total) - here.game.cost_of([guess]) - to_go,
         )
+        if here.overruns(chosen) or here.overruns(best):
+            chance, best_chance = here.chance(chosen), here.chance(best)
+            turn = replace(turn, chance=chance, best_chance=best_chance, within=here.limit)
+        yield turn
         if not ahead:
             return
         here, (chosen, best, proven) = there, ahead
@@ -201,6 +216,7 @@ def _compare(adviser: Adviser, guess: str | None) -> tuple[Strategy, Strategy, b
     game, best = adviser.game, adviser.best()
     guess = guess or best.root.guess
     chosen, best = adviser.compare(guess, best)
-    if chosen.total <= best.total and not game.why_illegal(guess, adviser.history, adviser.secrets):
-        chosen = best = replace(chosen, proven=best.proven)
-    return chosen, best, best.proven and chosen.proven
+    is_as_good = adviser.cost(chosen)[:-1] <= adviser.cost(best)[:-1]
+    if is_as_good and not game.why_illegal(guess, adviser.history, adviser.secrets):
+        chosen = best = replace(chosen, proven=best.proven, misses_bound=best.misses_bound)
+    return chosen, best, adviser.is_proven(best) and adviser.is_proven(chosen)

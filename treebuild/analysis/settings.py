@@ -6,7 +6,7 @@ from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.typed import Words, parse_guesses
 from treebuild.text import Remark, quoted
-from treebuild.tree.model import Objective, Options
+from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Objective, Options, Tree, checked_within
 
 # In the order of the numbers that `treebuild.matrix.measures` gives them.
 MEASURES = ("entropy", "eliminated", "largest", "parts")
@@ -38,19 +38,18 @@ def checked_options(
     return Options(minimize, max_depth, forced, first, within)
 
 
+def aim_of(tree: Tree | None, max_depth: int | None = None) -> Options:
+    """What advice aims at: what `tree` minimizes, within `max_depth` or else the tree's own cap."""
+    own = tree.options if tree else Options()
+    daily = DAILY_GUESSES if tree and tree.game.name == DAILY_TREE else None
+    cap = checked_depth(max_depth) or own.max_depth or daily
+    return Options(own.minimize, cap, within=own.within)
+
+
 def checked_depth(max_depth: int | None) -> int | None:
     if max_depth is not None and not 1 <= max_depth < 1_000_000:
         raise InputError(f"The depth limit must be from 1 to 999,999, not {max_depth}.")
     return max_depth
-
-
-def checked_within(within: int | None, is_wanted: bool = True, wanted_by: str = "") -> None:
-    if within is None and is_wanted:
-        raise InputError(f"{wanted_by} needs --within N: a miss takes more guesses than N.")
-    if within is not None and not is_wanted:
-        raise InputError(f"--within goes with {wanted_by}.")
-    if within is not None and not 1 <= within < 1_000_000:
-        raise InputError(f"--within must be from 1 to 999,999, not {within}.")
 
 
 def checked_measure(measure: str) -> str:

@@ -16,7 +16,7 @@ from treebuild.files import STDIN
 from treebuild.games.avoiding import masked
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
-from treebuild.text import counted, table_lines
+from treebuild.text import counted, percent, table_lines
 
 FEW_SECRETS = 10
 
@@ -135,3 +135,8 @@ def say_chances(chances: Iterable[tuple[str, float]]) -> None:
 
 def _percent(share: float) -> str:
     return "<0.01%" if 0 < share < 0.0001 else f"{share:.2%}"
+
+
+def chance_text(chance: float | None, within: int | None) -> str:
+    """A clause to add where a plan may not keep to the game's limit."""
+    return "" if chance is None else f"; chance to finish within {within}: {percent(chance)}"

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from treebuild.cli.dialogue import (
     Dialogue,
+    chance_text,
     is_interactive,
     say_chances,
     say_secrets,
@@ -148,7 +149,8 @@ class Guessing(Dialogue):
         price = f"{'' if other.proven else 'about '}{abs(other.cost):.2f} {terms.expected}"
         verb = "saves" if round(other.cost, 2) < 0 else "costs"
         self.show_guess(other.guess)
-        say(f"  {verb} {price} against '{passed[0]}'; {_to_go(terms, other.worst)}")
+        outlook = _to_go(terms, other.worst) + chance_text(other.chance, self.player.adviser.limit)
+        say(f"  {verb} {price} against '{passed[0]}'; {outlook}")
 
     def undo(self) -> None:
         say(f"Took back {format_position([self.player.undo()])}.")
@@ -178,7 +180,7 @@ class Guessing(Dialogue):
             return
         self.advised = advice.guess
         self.show_guess(advice.guess)
-        outlook = _to_go(self.game.terms, advice.worst)
+        outlook = _to_go(self.game.terms, advice.worst) + chance_text(advice.chance, advice.within)
         if advice.searched and not self.player.adviser.opening_left:
             outlook += (
                 f" (searched: {'proven best' if advice.proven else 'best found, not proven'})"

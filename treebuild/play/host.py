@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treebuild.analysis.adviser import Advice, Adviser
 from treebuild.analysis.planner import PLAY_SECONDS, Planner, weighed
-from treebuild.analysis.settings import checked_depth
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.avoiding import offensive_words
 from treebuild.games.dictionary import is_english
@@ -16,7 +16,7 @@ from treebuild.play.player import Side
 from treebuild.text import Remark, counted, log_remark
 from treebuild.tree.file import TreeSource, as_tree
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.model import Options, Tree, games_played
+from treebuild.tree.model import Tree, games_played
 from treebuild.tree.sources import GameSource, game_and_tree, loaded
 
 
@@ -44,16 +44,18 @@ def new_host(
     if secret is None:
         hidden = source.hidden_game if isinstance(source, Mixture) else game
         secret = pick_secret(hidden, seed, None if hardest is None else as_tree(hardest))
-    options = Options(tree.options.minimize if tree else "mean", checked_depth(max_depth))
-    return Host(Adviser(game, Planner(time, threads, memory), tree, options), secret, strict)
+    adviser = Adviser(game, Planner(time, threads, memory), tree, aim_of(tree, max_depth))
+    return Host(adviser, secret, strict, max_depth)
 
 
 class Host(Side):
     """Holds `secret` and scores guesses, only listed ones if `strict`. `new_host` makes one."""
 
-    def __init__(self, adviser: Adviser, secret: str, strict: bool = False) -> None:
+    def __init__(
+        self, adviser: Adviser, secret: str, strict: bool = False, max_depth: int | None = None
+    ) -> None:
         super().__init__(adviser)
-        game, self.max_depth = adviser.game, adviser.options.max_depth
+        game, self.max_depth = adviser.game, max_depth
         self.secret, self.strict = checked_guess(game, secret), strict
         if self.secret not in game.weight_of:
             raise InputError(f"'{self.secret}' is not one of this game's secrets.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from treebuild.analysis.adviser import Advice, Adviser
 from treebuild.analysis.planner import PLAY_SECONDS, Planner, shipped_tree
-from treebuild.analysis.settings import checked_depth
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.dictionary import wider_list, with_full_dictionary
 from treebuild.games.ending import KeyEnding
@@ -25,10 +25,9 @@ from treebuild.games.typed import (
 )
 from treebuild.text import Remark, counted, log_remark, quoted
 from treebuild.tree.file import drawn_tree
-from treebuild.tree.model import Options, games_played
+from treebuild.tree.model import games_played
 from treebuild.tree.sources import GameSource
 
-DAILY_TREE, DAILY_GUESSES = "wordle-daily", 6
 # A position that starts with this word is one of the game with the full dictionary.
 _FULL = re.compile(r"\s*full(\s+(?![\s=])|\s*$)", re.IGNORECASE)
 
@@ -56,13 +55,9 @@ def new_player(
         tree = shipped_tree(game)
     else:
         tree = drawn_tree(game, seed)
-        if game == DAILY_TREE:
-            tree = replace(tree, options=Options(max_depth=DAILY_GUESSES))
         game = tree.game
-    first, options = parse_guesses(game, opening, remark), tree.options if tree else Options()
-    options = replace(
-        options, opening=first, max_depth=checked_depth(max_depth) or options.max_depth
-    )
+    first = parse_guesses(game, opening, remark)
+    options = replace(aim_of(tree, max_depth), opening=first)
     if tree and first not in ((), (tree.root.guess,), tree.options.opening):
         tree = None
     player = Player(Adviser(game, planner, tree, options, shipped=is_game and not tree))
@@ -78,7 +73,8 @@ def new_player(
 class Alternative:
     """A guess in place of the one advised, with the most and the mean guesses that it needs.
 
-    `cost` is what it adds to the advice's mean, and is exact if `proven`.
+    `cost` is what it adds to the advice's mean, and is exact if `proven`. `chance` is as in
+    `Advice`.
     """
 
     guess: str
@@ -86,6 +82,7 @@ class Alternative:
     mean: float
     cost: float
     proven: bool
+    chance: float | None = None
 
 
 class Side:
@@ -156,17 +153,22 @@ class Player(Side):
         return self._open_position().advice()
 
     def another(self, besides: Collection[str] = ()) -> Alternative:
-        """The best guess by its mean that is neither the one advised nor among `besides`."""
+        """The best guess by its mean, or by its chance where the advice has one, that is neither
+        the one advised nor among `besides`."""
         adviser = self._open_position()
         advised = adviser.advised()
         passed = {advised.root.guess, *(checked_guess(self.game, word) for word in besides)}
-        ranked = (other.root.guess for other in adviser.ranked(len(passed) + 1))
+        others = adviser.ranked(len(passed) + 1, adviser.overruns(advised))
+        ranked = (other.root.guess for other in others)
         if (guess := next((word for word in ranked if word not in passed), None)) is None:
             raise InputError("There is no other guess that the rules allow here.")
         other, _ = adviser.compare(guess, advised)
         mean, cost = adviser.mean(other.total), adviser.mean(other.total - advised.total)
-        proven = other.proven and adviser.options.minimize == "mean"
-        return Alternative(guess, other.worst, mean, cost, proven)
+        proven = (
+            other.proven and adviser.options.minimize != "worst" and not adviser.overruns(advised)
+        )
+        chance = adviser.chance(other) if adviser.overruns(other) else None
+        return Alternative(guess, other.worst, mean, cost, proven, chance)
 
     def record(self, guess: str, reply: str) -> None:
         """Note a turn as a person would type it. The guess need not be the one advised.

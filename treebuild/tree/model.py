@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from treebuild.errors import InputError
 from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
 from treebuild.tree import notebook_picture
@@ -15,6 +16,8 @@ Objective = Literal["mean", "worst", "misses"]
 
 # No tree in a file is deeper.
 MAX_DEPTH = 255
+# The shipped tree for the daily puzzle, and the puzzle's limit, which a few of its games pass.
+DAILY_TREE, DAILY_GUESSES = "wordle-daily", 6
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -69,6 +72,15 @@ class Options:
     def __repr__(self) -> str:
         fields = (f"{name}={reprlib.repr(value)}" for name, value in vars(self).items())
         return f"Options({', '.join(fields)})"
+
+
+def checked_within(within: int | None, is_wanted: bool = True, wanted_by: str = "") -> None:
+    if within is None and is_wanted:
+        raise InputError(f"{wanted_by} needs --within N: a miss takes more guesses than N.")
+    if within is not None and not is_wanted:
+        raise InputError(f"--within goes with {wanted_by}.")
+    if within is not None and not 1 <= within < 1_000_000:
+        raise InputError(f"--within must be from 1 to 999,999, not {within}.")
 
 
 @dataclass(frozen=True)

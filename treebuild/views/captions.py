@@ -95,6 +95,11 @@ def proof_text(summary: Mapping[str, Any], tree: Tree) -> str:
     if options.minimize == "worst":
         figure, claim = "worst case", f"has a worst case below {summary['worst_bound']}"
         gap = terms.count(summary["worst"] - summary["worst_bound"])
+    elif options.minimize == "misses":
+        least = summary["misses_bound"]
+        figure = f"{'weight' if tree.game.weights else 'number'} of misses"
+        claim = f"misses less than {amount(least)} within {terms.count(summary['within'])}"
+        gap = amount(summary["misses"] - least)
     else:
         figure, claim = terms.mean, f"has a {terms.total} below {amount(bound)}"
         gap = gap_text(total, bound)

@@ -9,9 +9,8 @@ from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
 from treebuild.games.letters import ALWAYS_SAME
 from treebuild.games.table import NO
-from treebuild.play.player import DAILY_GUESSES, DAILY_TREE
 from treebuild.proof.certificate import explain
-from treebuild.tree.model import Tree
+from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Tree
 from treebuild.views import digraph, pages
 from treebuild.views.captions import discreet, is_right_to_left, masked_words
 from treebuild.views.digraph import Graph

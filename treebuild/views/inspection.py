@@ -10,7 +10,7 @@ from treebuild.games.rules import History, Turn
 from treebuild.games.typed import format_position, parse_position
 from treebuild.text import quoted
 from treebuild.tree.file import TreeSource, as_tree
-from treebuild.tree.model import Figures, Tree
+from treebuild.tree.model import Figures, Tree, checked_within
 from treebuild.views import digraph
 from treebuild.views.digraph import ROOT, Graph, Step
 
@@ -26,6 +26,7 @@ class Inspection:
     graph: Graph
     history: tuple[Turn, ...]
     node: int
+    within: int | None = None  # a miss takes more guesses than this, counting those made
 
     def __repr__(self) -> str:
         return f"<Inspection of {self.tree!r} after {quoted(format_position(self.history), 60)}>"
@@ -90,6 +91,25 @@ class Inspection:
 
     def summary(self) -> dict[str, Any]:
         """The keys of `Tree.summary` for this position, and below the first guess also `after`."""
+        return self._figures() | self._misses()
+
+    def _misses(self) -> dict[str, Any]:
+        tree, own = self.tree, self.tree.options.within
+        if (within := self.within or own) is None:
+            return {}
+        missed, unscaled = self._missed(within), tree.game.unscaled_weight
+        misses = {"within": within, "misses": unscaled(missed)}
+        if own is None:
+            return misses
+        # As for the total. With fewer guesses a strategy misses at least as much.
+        bound = max(self._missed(own) - (tree.missed - tree.misses_bound), 0) * (within <= own)
+        return misses | {"misses_bound": unscaled(bound), "optimal": missed == bound}
+
+    def _missed(self, within: int) -> int:
+        weight_of, left = self.tree.game.weight_of, within - len(self.history)
+        return sum(weight_of[secret] for secret, length in self.lengths.items() if length > left)
+
+    def _figures(self) -> dict[str, Any]:
         whole = self.tree.summary()
         if self.node == ROOT:
             return whole
@@ -140,13 +160,17 @@ class Inspection:
         return least if reached_elsewhere else max(least, self.tree.worst_bound - len(self.history))
 
 
-def inspect_tree(tree: TreeSource, after: str | History = ()) -> Inspection:
+def inspect_tree(
+    tree: TreeSource, after: str | History = (), within: int | None = None
+) -> Inspection:
     """Look at `tree` from a position such as `"sport=2 spore=3"`, by default its start.
 
+    With `within`, its summary has the misses: the secrets that take more guesses in all.
     Raises InputError if the tree never reaches that position.
     """
+    checked_within(within, within is not None)
     tree = as_tree(tree)
     turns = parse_position(tree.game, after) if isinstance(after, str) else after
     history = tuple(Turn(*turn) for turn in turns)
     graph = digraph.to_graph(tree)
-    return Inspection(tree, graph, history, digraph.follow(graph, history, tree.game.terms))
+    return Inspection(tree, graph, history, digraph.follow(graph, history, tree.game.terms), within)

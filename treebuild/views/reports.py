@@ -53,6 +53,15 @@ def histogram_lines(view: Inspection) -> list[str]:
     return _table(rows, ">>><")
 
 
+def misses_line(view: Inspection) -> str:
+    summary, game = view.summary(), view.tree.game
+    weight = game.unscaled_weight(sum(game.weight_of[secret] for secret in view.lengths))
+    return (
+        f"Misses within {game.terms.count(summary['within'])}: "
+        f"{amount(summary['misses'])} of {amount(weight)}{', by weight' * bool(game.weights)}"
+    )
+
+
 def gap_line(view: Inspection) -> str:
     summary = view.summary()
     return (
@@ -156,7 +165,8 @@ def _figures(tree: Tree, lengths: list[int]) -> dict[str, str]:
         terms.mean: f"{tree.mean:.4f}",
         "worst": str(tree.worst),
         "worst bound": str(tree.worst_bound),
-        "minimizes": summary["minimize"],
+        "minimizes": summary["minimize"]
+        + f" within {summary.get('within')}" * ("within" in summary),
         "proven optimal": "yes" if tree.optimal else "no",
         **{_ended_at(terms, length): amount(histogram.get(length, 0)) for length in lengths},
     }

@@ -9,6 +9,7 @@ from treebuild.analysis.review import review_game
 from treebuild.cli.commands.review import say_review
 from treebuild.cli.dialogue import (
     Dialogue,
+    chance_text,
     require_free_stdin,
     say_secrets,
     secrets_left,
@@ -70,7 +71,9 @@ def command(
             say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
     if review and host.history:
         say("")
-        say_review(host.game, review_game(game, host.history, remark=None, **limits))
+        say_review(
+            host.game, review_game(game, host.history, max_depth=max_depth, remark=None, **limits)
+        )
 
 
 class Hosting(Dialogue):
@@ -96,7 +99,8 @@ class Hosting(Dialogue):
                 advice = host.hint()
                 quality = "proven best" if advice.proven else "best found, not proven"
                 left = secrets_left(game, host.possible)
-                say(f"{left}. Try '{advice.guess}' ({quality}).")
+                outlook = chance_text(advice.chance, advice.within)
+                say(f"{left}. Try '{advice.guess}' ({quality}){outlook}.")
             case ["guess", _] if game.spelled(line) not in game.listed:
                 self.score(line.split(maxsplit=1)[1])
             case _:

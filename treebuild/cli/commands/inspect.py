@@ -21,22 +21,25 @@ from treebuild.views.inspection import Inspection, inspect_tree
 @click.option("--worst", is_flag=True, help="Add the longest games.")
 @click.option("--secret", metavar="WORD", help="Show the game against this secret.")
 @click.option("--after", default="", metavar="POSITION", help='Look below it: "sport=2 spore=3".')
+@click.option("--within", type=int, metavar="N", help="Add the misses: the games of more guesses.")
 @json_option
-def command(source: str, worst: bool, secret: str | None, after: str, as_json: bool) -> None:
+def command(
+    source: str, worst: bool, secret: str | None, after: str, within: int | None, as_json: bool
+) -> None:
     """Show the figures of TREE, the lengths of its games, and the gap to its bounds.
 
     Of a mixture, show its bounds and the hardest secrets, or how good --secret is to hide.
     """
     strategy = as_strategy(source)
     if isinstance(strategy, Mixture):
-        if worst or after:
+        if worst or after or within is not None:
             raise InputError(
-                "--worst and --after need a tree, and this is a mixture. "
+                "--worst, --after and --within need a tree, and this is a mixture. "
                 "'treebuild draw --seed N' shows them for one of its trees."
             )
         _inspect_mixture(strategy, secret, as_json)
         return
-    view = inspect_tree(strategy, after)
+    view = inspect_tree(strategy, after, within)
     if as_json:
         say_json(_data(view, worst, secret))
     else:
@@ -70,6 +73,8 @@ def _sections(view: Inspection, worst: bool, secret: str | None) -> list[list[st
     if secret is None or worst:
         figures = reports.position_lines(view) if view.history else [describe(view.tree)]
         sections += [figures, reports.histogram_lines(view), [reports.gap_line(view)]]
+        if view.within or (view.history and view.tree.options.within):
+            sections.append([reports.misses_line(view)])
         if view.tree.certificate and not view.history:
             sections.append([explain(view.tree)])
     if worst:

@@ -23,9 +23,9 @@ from treebuild.cli.options import (
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.rules import GuessRule
-from treebuild.play.player import DAILY_GUESSES, DAILY_TREE, new_player
+from treebuild.play.player import new_player
 from treebuild.tree.file import is_mixture, open_tree, shipped_trees
-from treebuild.tree.model import Tree
+from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Tree
 from treebuild.tree.sources import GameSource
 
 _MOST_REPLAYED_FIRST = 10_000

@@ -10,7 +10,7 @@ from treebuild.cli.options import game_or_tree_options, json_option, resource_op
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.machine import DEFAULT_SECONDS, checked_time
-from treebuild.text import table_lines
+from treebuild.text import percent, table_lines
 from treebuild.tree.sources import GameSource
 
 if TYPE_CHECKING:
@@ -24,18 +24,19 @@ _LARGEST_SHOWN = 3
 @game_or_tree_options
 @click.option(
     "--by",
-    type=click.Choice([*MEASURES, "optimal"]),
+    type=click.Choice([*MEASURES, "optimal", "misses"]),
     default="entropy",
     show_default=True,
-    help="How to rate a guess. optimal searches the whole game after it.",
+    help="How to rate a guess. optimal and misses search the whole game after it.",
 )
+@click.option("--within", type=int, metavar="N", help="A miss takes more guesses than N in all.")
 @click.option("--after", default="", metavar="TURNS", help='The position: "sport=2 spore=3".')
 @click.option("--top", type=int, default=10, show_default=True, help="How many guesses to list.")
 @click.option(
     "--guess", metavar="WORD", help="Show only this guess, with the secrets left by each reply."
 )
-@time_option(f"How long to search, with --by optimal.  [default: {DEFAULT_SECONDS:g}]")
-@click.option("--exact", is_flag=True, help="With --by optimal: search until all is proven.")
+@time_option(f"How long to search.  [default: {DEFAULT_SECONDS:g}]")
+@click.option("--exact", is_flag=True, help="Search until all is proven.")
 @resource_options
 @json_option
 def command(
@@ -50,8 +51,8 @@ def command(
     """List the best guesses at a position, and how each splits the secrets that are left."""
     from treebuild.analysis.rank import rank_guesses  # loads numpy, which --help does without
 
-    if by != "optimal" and (exact or time is not None):
-        raise InputError("--time and --exact limit a search, so they need --by optimal.")
+    if by in MEASURES and (exact or time is not None):
+        raise InputError("--time and --exact limit a search, so they need --by optimal or misses.")
     limit = checked_time(time, exact, DEFAULT_SECONDS)
     ranking = rank_guesses(game, by=by, guess=guess, time=limit, remark=remark, **options)
     if as_json:
@@ -69,6 +70,7 @@ def _as_data(entry: "RankedGuess") -> dict[str, Any]:
 
 def _say_table(ranking: "list[RankedGuess]", every_part: bool) -> None:
     searched = ["total", "mean", "proven"] if ranking[0].total is not None else []
+    searched += ["misses", "chance", "proven"] if ranking[0].misses is not None else []
     named = ["guess"] if ranking[0].cost is None else ["question", "cost"]
     named += [] if ranking[0].gain is None else ["gain/cost"]
     headings = ["", *named, *searched, "entropy", "eliminated", "largest", "parts", "by reply"]
@@ -84,6 +86,8 @@ def _row(entry: "RankedGuess", every_part: bool) -> list[str]:
         row.append(f"{entry.gain:#.3g}")
     if entry.total is not None:
         row += [str(entry.total), f"{entry.mean:.4f}", _proof(entry)]
+    if entry.chance is not None:
+        row += [f"{entry.misses:.12g}", percent(entry.chance), _proof(entry)]
     figures = [f"{entry.entropy:.3f}", f"{entry.eliminated:.1%}", f"{entry.largest:.1%}"]
     return [*row, *figures, str(len(entry.parts)), _parts_text(entry.parts, every_part)]
 
@@ -91,6 +95,9 @@ def _row(entry: "RankedGuess", every_part: bool) -> list[str]:
 def _proof(entry: "RankedGuess") -> str:
     if entry.optimal:
         return "yes"
+    if entry.misses is not None:
+        is_least = entry.misses == entry.misses_bound
+        return "misses only" if is_least else f"no, bound {entry.misses_bound:.12g}"
     return "total only" if entry.total == entry.total_bound else f"no, bound {entry.total_bound}"
 
 

@@ -13,7 +13,7 @@ from treebuild.cli.output import remark, say, say_json
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.machine import checked_time
-from treebuild.text import table_line
+from treebuild.text import percent, table_line
 from treebuild.tree.sources import GameSource, as_game
 
 _HEADINGS = ("reply", "left", "best", "expected", "cost", "luck", "")
@@ -25,6 +25,7 @@ _TWISTED = "* Twisted Jotto forbids it"  # After the first time, the star alone.
 @game_or_tree_options
 @click.option("--after", required=True, metavar="TURNS", help='The game: "sport=2 ... mover=X".')
 @click.option("--secret", metavar="WORD", help="The secret. --after then needs only the guesses.")
+@click.option("--max-depth", type=int, metavar="N", help="The game allowed only N guesses.")
 @time_option(f"How long each search may take. A turn has three.  [default: {REVIEW_SECONDS:g}]")
 @click.option("--exact", is_flag=True, help="No time limit: prove every figure.")
 @resource_options
@@ -76,6 +77,9 @@ def _figure(value: float, proven: bool, sign: str = "") -> str:
 
 
 def _notes(rules: Rules, turn: ReviewedTurn, twisted: str) -> Iterator[str]:
+    if turn.chance is not None and turn.best_chance is not None:
+        best = "" if turn.guess == turn.best else f", against {percent(turn.best_chance)}"
+        yield f"chance to finish within {turn.within}: {percent(turn.chance)}{best}"
     if turn.misscored_as is not None:
         yield f"misscored as {turn.misscored_as}"
     if not turn.legal and rules.guess_rule == "hard":
