@@ -124,7 +124,7 @@ def test_a_checkpoint_goes_on_under_any_letters_that_score_its_words_alike(run, 
     (tmp_path / "words").write_text("мойка\nмышка\nкошка\n", encoding="utf-8")
     build = ["build", "wordle", "--words", tmp_path / "words", "-o", tmp_path / "tree"]
     build += ["--checkpoint", tmp_path / "checkpoint", "--threads", 1]
-    assert run(*build).exit_code == run(*build, "--same", "й=и").exit_code == 0
+    assert run(*build).exit_code == run(*build, "--same", "ё=е").exit_code == 0
     assert run(*build, "--same", "й=ш").exit_code == 2
 
 
