@@ -9,7 +9,7 @@ from itertools import count
 
 from tools_needed import lacking, program
 
-from treebuild.views.drawing import draw_tree
+from treebuild import draw_tree
 
 FIREFOX = os.environ.get("TREEBUILD_BROWSER") == "firefox"
 PHONE = {"width": 390, "height": 720}

@@ -2,9 +2,9 @@
 
 import random
 
-from treebuild.games.load import load_game
+from treebuild import Node, Tree, load_game
 from treebuild.games.rules import WIN, Turn
-from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.tree.model import Options, measure
 
 
 def plain_tree(game, seed=0, tries=8):

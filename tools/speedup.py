@@ -27,9 +27,8 @@ from treebuild.search.objectives import Method
 from treebuild.search.problem import Position
 from treebuild.search.structs import NO_CAP
 from treebuild.search.units import Report, Unit
-from treebuild.solve.cluster.connection import connected
 from treebuild.solve.cluster.crew import Crew, Member
-from treebuild.solve.cluster.pool import Cluster
+from treebuild.solve.cluster.pool import Cluster, connected
 from treebuild.solve.cluster.remote import BATCH_SECONDS
 from treebuild.solve.resources import parse_size
 from treebuild.solve.solver import Solver

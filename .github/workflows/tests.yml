@@ -24,6 +24,17 @@ jobs:
           python-version: "3.11"
       - run: .ci/run
 
+  lowest:
+    name: The quick tests on the lowest allowed versions
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: .ci/lowest
+
   systems:
     name: ${{ matrix.os }}, Python ${{ matrix.python }}
     strategy:

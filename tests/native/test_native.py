@@ -10,6 +10,7 @@ from contextlib import suppress
 
 import psutil
 import pytest
+from tools_needed import posix_only
 
 from treebuild import InputError, build_tree, load_game
 from treebuild.native import library
@@ -38,6 +39,30 @@ def test_a_damaged_cache_is_compiled_again_by_a_talkative_python_and_then_serves
     assert first[0] == second[0] == "Hello 905 False\nBye\n"
     assert "Compiling" in first[1]
     assert second[1] == ""
+
+
+NO_LOCKS = """
+import errno, fcntl, subprocess, sys
+from treebuild.native import library
+
+def flock(*_):
+    raise OSError(errno.ENOSYS, "Function not implemented")
+
+fcntl.flock = flock
+subprocess.run = lambda *_, **__: sys.exit("The compiler starts.")
+# What a soft lock leaves when its compile, on another machine, is killed.
+library.cache_file(("matrix/kernels",), 1).with_suffix(".lock").write_text("1\\nanother-machine\\n")
+library.library(("matrix/kernels",))
+"""
+
+
+@pytest.mark.slow
+@posix_only("flock")
+def test_a_killed_compile_does_not_block_the_next_where_there_are_no_locks(tmp_path):
+    environment = os.environ | {"TREEBUILD_CACHE": str(tmp_path)}
+    command = [sys.executable, "-c", NO_LOCKS]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
+    assert done.stderr.endswith("The compiler starts.\n")
 
 
 NOTE_THE_COMPILER = """

@@ -17,9 +17,7 @@ from search.test_search import A_YEAR, new_solver, plain_optimum, verified
 from stored_files import STORED, body_of, sealed
 from tools_needed import link, posix_only
 
-from treebuild.analysis.build import build_tree
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
+from treebuild import InputError, build_tree, load_game
 from treebuild.games.rules import Turn
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
@@ -330,7 +328,7 @@ def test_a_plain_build_loads_no_checkpoint_or_cluster_code():
         "from treebuild.games.load import load_game\n"
         "build_tree(load_game('mastermind', pegs=2)); print(*sys.modules)"
     )
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, timeout=300).split()
     assert "treebuild.analysis.build" in loaded
     lazy = {"dask", "distributed", "treebuild.solve.checkpoint", "treebuild.solve.cluster"}
     assert lazy.isdisjoint(loaded)

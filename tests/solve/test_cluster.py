@@ -18,18 +18,23 @@ from solve.test_checkpoint_games import GAMES
 from tools_needed import lacking, posix_only
 
 import treebuild
-from treebuild.analysis.build import build_tree
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
-from treebuild.proof.verify import verify_tree
+from treebuild import (
+    ClusterError,
+    InputError,
+    Interrupted,
+    build_tree,
+    load_game,
+    load_tree,
+    verify_tree,
+)
+from treebuild.matrix.matrix import Matrix
 from treebuild.search.objectives import Method
 from treebuild.search.problem import Position
 from treebuild.search.units import Report, Unit
 from treebuild.solve.cluster import crew
-from treebuild.solve.progress import Interrupted
+from treebuild.solve.cluster.pool import Cluster, connected
+from treebuild.solve.solver import Solver
 from treebuild.solve.task import Task
-from treebuild.solve.workers import ClusterError
-from treebuild.tree.file import load_tree
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +93,7 @@ class Processes:
 
     def end(self, process):
         process.kill()
-        process.wait()
+        process.wait(PATIENCE)
 
     def end_workers(self):
         for process in self.started[1:]:
@@ -162,20 +167,28 @@ def test_a_proof_survives_the_death_of_every_worker(cluster, tmp_path):
     until(lambda: not cluster.engines())
 
 
-def test_the_units_of_a_frozen_worker_go_to_another(cluster, monkeypatch):
+def test_the_units_of_a_frozen_worker_go_to_another(cluster):
     frozen, remarks = cluster.worker(), []
 
     def remark(text):
         remarks.append(text)
         if len(remarks) == 1:
-            monkeypatch.undo()
             cluster.worker()
 
-    monkeypatch.setattr(crew, "OVERDUE_SECONDS", 0.5)
-    freeze = once_a_worker_reports(psutil.Process(*cluster.client.run(os.getpid).values()).suspend)
-    settings = {"progress": freeze, "remark": remark, "threads": 1}
-    tree = build_tree(SEVEN, exact=True, scheduler=cluster.client, **settings)
-    assert (tree.total, tree.optimal) == (11228, True)
+    def watch(_):
+        if workers.count and not remarks:
+            process.suspend()
+        return time.monotonic() > deadline
+
+    process = psutil.Process(*cluster.client.run(os.getpid).values())
+    solver, deadline = Solver(Matrix(SEVEN), threads=1), time.monotonic() + 3 * PATIENCE
+    with connected(cluster.client) as client:
+        workers = Cluster(client, solver, None, remark, patience=0.5)
+        try:
+            solution = solver.solve(Task(), watch=watch, cluster=workers)
+        finally:
+            workers.stop()
+    assert solution.best.total == solution.total_bound == 11228
     assert f"{frozen.address} has not answered" in remarks[0]
 
 
@@ -277,9 +290,12 @@ def test_a_lost_scheduler_leaves_the_tree_and_the_checkpoint(tmp_path):
         command = [sys.executable, "-m", "treebuild", "build", "mastermind", "--exact"]
         command += ["--scheduler", scheduler.address, "--checkpoint", "c", "-o", "t"]
         with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as build:
-            until((tmp_path / "c").exists)
-            processes.end(scheduler)
-            errors = build.communicate()[1]
+            try:
+                until((tmp_path / "c").exists)
+                processes.end(scheduler)
+                errors = build.communicate(timeout=PATIENCE)[1]
+            finally:
+                build.kill()
     finally:
         processes.close()
     assert build.returncode == 2 and "scheduler was lost" in errors and "Traceback" not in errors
@@ -292,7 +308,7 @@ def test_an_unreachable_scheduler_gets_one_sentence(running, scheme, tmp_path):
         closed.bind(("127.0.0.1", 0))
         command = [sys.executable, "-m", "treebuild", "build", "mastermind"]
         command += ["--scheduler", f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert result.returncode == 2 and result.stderr.count("\n") == 1
     assert result.stderr.startswith("Cannot reach a Dask scheduler")
 

@@ -13,16 +13,22 @@ import pytest
 from sample_trees import hand_tree, plain_tree, random_game, tree_of
 from tools_needed import program
 
-from treebuild import define_game
-from treebuild.analysis.imported import import_tree
-from treebuild.errors import InputError, TreebuildError, VerificationError
-from treebuild.games.game import Game
-from treebuild.games.load import load_game
-from treebuild.proof.verify import verify_tree
-from treebuild.tree.file import load_tree, save_tree
+from treebuild import (
+    Game,
+    InputError,
+    Node,
+    TreebuildError,
+    VerificationError,
+    define_game,
+    export_tree,
+    import_tree,
+    load_game,
+    load_tree,
+    save_tree,
+    verify_tree,
+)
 from treebuild.tree.importing import MAX_BYTES, parse_root, read_root
-from treebuild.tree.model import Node, Options, measure
-from treebuild.views.exporting import export_tree
+from treebuild.tree.model import Options, measure
 
 WORDLE = load_game("wordle", words=["bumpy", "dumpy", "jumpy", "cigar"], guesses=["jibed"])
 ROOT = Node("bumpy", {"BBBBB": Node("cigar"), "BGGGG": Node("dumpy", {"BGGGG": Node("jumpy")})})
@@ -242,7 +248,7 @@ def test_a_closed_pipe_ends_export_quietly(tmp_path):
     os.close(reader)
     script = "from treebuild.cli.main import main; main()"
     command = [sys.executable, "-c", script, "export", tmp_path / "tree"]
-    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=300)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 
@@ -266,7 +272,9 @@ def test_networkx_reads_the_graphml():
 
 def test_graphviz_reads_the_dot():
     dot = export_tree(odd_tree(), "dot").encode()
-    done = subprocess.run([program("dot"), "-Tjson"], input=dot, capture_output=True, check=True)
+    done = subprocess.run(
+        [program("dot"), "-Tjson"], input=dot, capture_output=True, check=True, timeout=300
+    )
     nodes = json.loads(done.stdout)["objects"]
     drawn = {step["text"] for node in nodes for step in node["_ldraw_"] if step["op"] == "T"}
     assert drawn >= set(ODD_WORDS)

@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 from sample_trees import plain_tree
 
-from treebuild import define_game, export_tree, import_tree, load_game
-from treebuild.errors import TreebuildError
+from treebuild import Node, TreebuildError, define_game, export_tree, import_tree, load_game
 from treebuild.tree.importing import parse_root
-from treebuild.tree.model import Node, Options, games_played
+from treebuild.tree.model import Options, games_played
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
 WORDLE = load_game("wordle", words=CASES / "tree-secrets.txt", guesses=["first", "third", "guess"])

@@ -11,14 +11,21 @@ import msgpack
 import pytest
 from stored_files import STORED, body_of, body_of_tree, sealed
 
-from treebuild import shipped_trees
-from treebuild.errors import InputError, TreebuildError, VerificationError
-from treebuild.games.load import load_game
+from treebuild import (
+    InputError,
+    Node,
+    Tree,
+    TreebuildError,
+    VerificationError,
+    load_game,
+    load_tree,
+    save_tree,
+    shipped_trees,
+    verify_tree,
+)
 from treebuild.games.rules import WIN
 from treebuild.proof.certificate import explain
-from treebuild.proof.verify import verify_tree
-from treebuild.tree.file import load_tree, save_tree
-from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.tree.model import Options, measure
 
 VERSION_1 = STORED / "version-1.msgpack"
 WORDS = (Path(__file__).parents[1] / "files" / "lists" / "plain.txt").read_text().split()
@@ -250,6 +257,8 @@ def test_verify_imports_nothing_of_the_search():
         "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
     )
     command = [sys.executable, "-c", script, "verify", VERSION_1]
-    modules = set(subprocess.run(command, capture_output=True, text=True).stderr.split())
+    modules = set(
+        subprocess.run(command, capture_output=True, text=True, timeout=300).stderr.split()
+    )
     assert "treebuild.proof.verify" in modules
     assert modules.isdisjoint({"numpy", "numba", "treebuild.matrix", "treebuild.search"})

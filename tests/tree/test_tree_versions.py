@@ -58,7 +58,7 @@ def test_no_field_is_left_out_of_the_file():
     tree = load_tree(STORED / "version-2-table.msgpack")
     rules = tree.game.rules
     for value, stored, written_otherwise in [
-        (tree, schema.StoredTree, {"root", "figures"}),
+        (tree, schema.StoredTree, {"root", "figures", "from_file"}),
         (tree.game, schema.StoredGame, {"ending"}),
         (rules, schema.StoredRules, set()),
         (rules.letters, schema.StoredLetters, set()),

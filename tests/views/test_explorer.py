@@ -19,12 +19,9 @@ from explorer_page import (
 from own_games import GREEK, ODD_NAMES, OWN_GAMES, rude_tree
 from sample_trees import hand_tree, plain_tree, random_game
 
-from treebuild.games.game import Game
-from treebuild.games.load import load_game
+from treebuild import Game, draw_tree, inspect_tree, load_game
 from treebuild.games.rules import WIN, Turn
-from treebuild.views.drawing import draw_tree
 from treebuild.views.explorer import explorer_page
-from treebuild.views.inspection import inspect_tree
 
 pytestmark = pytest.mark.slow
 

@@ -184,6 +184,13 @@ def test_on_the_last_turn_the_advice_can_win_and_shows_its_chance(visit):
     assert "within 2 guesses. This guess has the best chance: 60%" in page.inner_text("#prompt")
 
 
+def test_a_tree_that_may_miss_shows_its_chance_and_yields_to_a_better_last_guess(visit):
+    game = load_game("jotto", words={"ab": 1, "cd": 1, "ef": 2}, weighted=True)
+    root = Node("ab", {"0": Node("cd", {"0": Node("ef")})})
+    page = visit(tree_of(game, root, minimize="misses", within=2), "#after=ab=0")
+    assert guess(page) == "ef" and "best chance: 67%" in page.inner_text("#prompt")
+
+
 def test_a_search_with_one_match_opens_it(visit):
     page = visit(hand_tree())
     for text, heading in [("over", ""), ("uzz", "fuzzy takes 2 guesses")]:

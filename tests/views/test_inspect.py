@@ -1,3 +1,4 @@
+import html
 import json
 import subprocess
 import sys
@@ -9,15 +10,21 @@ import networkx as nx
 import pytest
 from sample_trees import hand_tree, plain_tree, random_game, tree_of
 
-from treebuild.errors import InputError
-from treebuild.games.load import load_game
+from treebuild import (
+    InputError,
+    Node,
+    compare_trees,
+    export_tree,
+    inspect_tree,
+    load_game,
+    save_tree,
+    to_graph,
+)
 from treebuild.games.rules import WIN, Turn
-from treebuild.tree.file import save_tree
-from treebuild.tree.model import Node, Options, games_played
+from treebuild.tree.model import Options, games_played
 from treebuild.views import reports
-from treebuild.views.comparison import Fork, compare_trees
-from treebuild.views.digraph import nodes_between, reply_into, to_graph
-from treebuild.views.inspection import inspect_tree
+from treebuild.views.comparison import Fork
+from treebuild.views.digraph import nodes_between, reply_into
 
 
 @pytest.fixture
@@ -205,7 +212,9 @@ def test_looking_at_a_tree_never_loads_the_search(tree_file, tmp_path):
         f"for args in {commands!r}: program.invoke(program.make_context('treebuild', args))\n"
         "assert 'treebuild.search' not in sys.modules"
     )
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=300
+    )
     assert done.returncode == 0, done.stderr
 
 
@@ -225,3 +234,15 @@ def test_the_shares_of_the_lengths_go_by_weight(run, tmp_path, weights, after, s
     save_tree(tree_of(game, Node("ab", {"0": Node("cd", {"0": Node("ef")})})), tmp_path / "tree")
     printed = run("inspect", tmp_path / "tree", "--after", after).stdout
     assert [line.split()[2] for line in printed.splitlines() if line.endswith("#")] == shares
+
+
+def test_a_loaded_claim_is_shown_as_the_file_s_word(run, tmp_path):
+    proven, path = replace(hand_tree(), total_bound=17), tmp_path / "tree"
+    save_tree(proven, path)
+    assert "file's word" not in html.unescape(export_tree(proven, "sheet"))
+    for command in [
+        ("inspect", path, "--after", "mover=1"),
+        ("compare", path, path),
+        ("export", path, "--format", "sheet"),
+    ]:
+        assert "on the file's word" in html.unescape(run(*command).stdout)

@@ -6,12 +6,9 @@ import pytest
 from matplotlib.image import imread
 from sample_trees import hand_tree, plain_tree, random_game
 
+from treebuild import Game, draw_tree, load_game, save_tree, to_graph
 from treebuild.games.avoiding import offensive_words
-from treebuild.games.game import Game
-from treebuild.games.load import load_game
-from treebuild.tree.file import save_tree
-from treebuild.views.digraph import hardest_endings, to_graph
-from treebuild.views.drawing import draw_tree
+from treebuild.views.digraph import hardest_endings
 from treebuild.views.picture import top_levels, worst_paths
 
 

@@ -4,8 +4,7 @@ import pytest
 from own_games import OWN_GAMES, rude_tree
 from sample_trees import hand_tree, plain_tree, random_game, tree_of
 
-from treebuild import InputError, export_tree, inspect_tree, load_game, save_tree
-from treebuild.tree.model import Node
+from treebuild import InputError, Node, export_tree, inspect_tree, load_game, save_tree
 
 
 class Table(HTMLParser):

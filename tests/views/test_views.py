@@ -49,7 +49,9 @@ def test_odd_names_and_replies_stay_text_in_a_picture_and_in_dot():
     }
     assert {text.rstrip("*") for text in svg_texts(svg_text(tree))} >= written
     dot = treebuild.export_tree(tree, "dot").encode()
-    drawn = subprocess.run([program("dot"), "-Tsvg"], input=dot, capture_output=True, check=True)
+    drawn = subprocess.run(
+        [program("dot"), "-Tsvg"], input=dot, capture_output=True, check=True, timeout=300
+    )
     assert svg_texts(drawn.stdout) >= written
 
 

@@ -97,13 +97,11 @@ def build_tree(
             starts += [file.tree] if file.tree else []
             settings["checkpoint"] = Checkpoint(file, remark)
         if scheduler is not None:
-            from treebuild.solve.cluster.connection import connected
+            from treebuild.solve.cluster.pool import Cluster, connected
 
             client = stack.enter_context(connected(scheduler))
         solver = Solver(matrix, threads=threads, memory=memory)
         if scheduler is not None:
-            from treebuild.solve.cluster.pool import Cluster
-
             settings["cluster"] = cluster = Cluster(client, solver, memory, remark)
             stack.callback(cluster.stop)
         stack.enter_context(budget.catching_signals())

@@ -15,6 +15,7 @@ from typing import Any
 
 import llvmlite
 from llvmlite import binding
+from platformdirs import user_cache_dir
 
 from treebuild.errors import TreebuildError
 from treebuild.files import write_atomically
@@ -128,8 +129,7 @@ def cache_file(sources: Sources, cell_size: int) -> Path:
     for pattern in _KERNEL_FILES:
         for source in sorted(PACKAGE.glob(pattern)):
             digest.update(source.read_bytes())
-    caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = os.environ.get("TREEBUILD_CACHE") or Path(caches, "treebuild")
+    folder = os.environ.get("TREEBUILD_CACHE") or user_cache_dir("treebuild", appauthor=False)
     return Path(folder, f"kernels-{digest.hexdigest()[:32]}")
 
 
@@ -144,8 +144,9 @@ def _load(sources: Sources, cell_size: int) -> Library:
     start = time.monotonic()
     with ExitStack() as stack:
         # Of processes that start together, as a machine's Dask workers do, only one compiles.
+        # Where the file system has no locks all do, since a soft lock would outlive a kill.
         with suppress(OSError):
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
+            stack.enter_context(FileLock(path.with_suffix(".lock"), fallback_to_soft=False))
         code = _cached(path) or _compiled(sources, cell_size, path)
     return Library(code, time.monotonic() - start)
 

@@ -30,12 +30,12 @@ _FORMS = (
 
 
 @dataclass
-class _Step:
+class _KeyStep:
     """A question as it is written, and for each written reply the next step or the answer."""
 
     place: str
     question: str
-    leads: "dict[str, _Step | str]" = field(default_factory=dict)
+    leads: "dict[str, _KeyStep | str]" = field(default_factory=dict)
 
 
 def parse_key(game: Game, text: str, options: Options) -> Node:
@@ -53,7 +53,7 @@ def parse_key(game: Game, text: str, options: Options) -> Node:
         outcome = game.outcome(cases, question)
         for reply, part in (outcome.over | outcome.open).items():
             after, lead = (*history, Turn(question, reply)), leads.get(reply)
-            if isinstance(lead, _Step) and reply in outcome.open:
+            if isinstance(lead, _KeyStep) and reply in outcome.open:
                 stack.append((lead, part, after, node.branches))
             elif fault := _fault_of_end(game, lead, part, reply in outcome.over):
                 raise VerificationError(
@@ -62,7 +62,7 @@ def parse_key(game: Game, text: str, options: Options) -> Node:
     return start[""]
 
 
-def _checked_question(game: Game, options: Options, step: _Step, asked: int) -> str:
+def _checked_question(game: Game, options: Options, step: _KeyStep, asked: int) -> str:
     question, limit = game.spelled(step.question), options.max_depth or MAX_DEPTH
     if question not in game.listed:
         raise InputError(f"{step.place}: {quoted(step.question)} is no question of this key.")
@@ -74,7 +74,7 @@ def _checked_question(game: Game, options: Options, step: _Step, asked: int) -> 
     return question
 
 
-def _by_reply(game: Game, step: _Step, question: str) -> dict[str, _Step | str]:
+def _by_reply(game: Game, step: _KeyStep, question: str) -> dict[str, _KeyStep | str]:
     kind, leads = game.rules.kind, {}
     for text, lead in step.leads.items():
         reply = text if text in kind.replies() else kind.typed_reply(text, question)
@@ -84,11 +84,11 @@ def _by_reply(game: Game, step: _Step, question: str) -> dict[str, _Step | str]:
     return leads
 
 
-def _fault_of_end(game: Game, lead: _Step | str | None, cases: list[str], is_over: bool) -> str:
+def _fault_of_end(game: Game, lead: _KeyStep | str | None, cases: list[str], is_over: bool) -> str:
     answer = game.ending.answer(cases)
     if lead is None:
         return f"nothing follows, so {quoted(game.ending.names(cases)[0])} is missing"
-    if isinstance(lead, _Step):
+    if isinstance(lead, _KeyStep):
         return f"it asks on, although the answer is known: {quoted(answer, 200)}"
     if not is_over:
         return f"it ends in {quoted(lead)}, although questions could part {quoted(answer, 200)}"
@@ -102,14 +102,14 @@ def _labels(answer: str) -> set[str]:
     return set(loose_form(_CHANCE.sub("", answer)).split(" or "))
 
 
-def _numbered(game: Game, text: str) -> _Step | None:
-    steps: dict[int, _Step] = {}
-    leads: list[tuple[_Step, int, str, str]] = []
+def _numbered(game: Game, text: str) -> _KeyStep | None:
+    steps: dict[int, _KeyStep] = {}
+    leads: list[tuple[_KeyStep, int, str, str]] = []
     for line_number, line in enumerate(map(str.strip, text.splitlines()), 1):
         numbered, lead = _STEP.fullmatch(line), _DOTS.split(line, maxsplit=1)
         asked = numbered and _question_in(game, numbered[2])
         if numbered and asked and (asked in game.listed or len(lead) == 1):
-            step = _Step(f"line {line_number}", asked)
+            step = _KeyStep(f"line {line_number}", asked)
             if steps.setdefault(int(numbered[1]), step) is not step:
                 raise InputError(f"line {line_number}: step {numbered[1]} comes twice.")
         elif steps and len(lead) == 2:
@@ -131,7 +131,7 @@ def _question_in(game: Game, text: str) -> str:
     return game.spelled(text if text in game.listed else _NOTES.sub("", text).strip())
 
 
-def _rows(game: Game, text: str) -> _Step | None:
+def _rows(game: Game, text: str) -> _KeyStep | None:
     """Each row has questions and replies in turn, and last the answer."""
 
     def starting_with_a_question(rows: list[Row]) -> int:
@@ -148,32 +148,32 @@ def _rows(game: Game, text: str) -> _Step | None:
     return _merged((f"line {n}", row) for n, row in below_titles if row)
 
 
-def _merged(rows: Iterable[tuple[str, list[str]]]) -> _Step | None:
-    top = _Step("", "")
+def _merged(rows: Iterable[tuple[str, list[str]]]) -> _KeyStep | None:
+    top = _KeyStep("", "")
     for place, (*turns, answer) in rows:
         if not turns or len(turns) % 2:
             raise InputError(f"{place}: give each question with its reply, and last the answer.")
         step, reply = top, ""
         for question, given in zip(turns[::2], turns[1::2], strict=True):
-            there = step.leads.setdefault(reply, _Step(place, question))
-            if not isinstance(there, _Step) or there.question != question:
+            there = step.leads.setdefault(reply, _KeyStep(place, question))
+            if not isinstance(there, _KeyStep) or there.question != question:
                 raise VerificationError(f"{place}: it asks {quoted(question)} {_unlike(there)}.")
             step, reply = there, given
         if (there := step.leads.setdefault(reply, answer)) != answer:
             raise VerificationError(f"{place}: it ends in {quoted(answer)} {_unlike(there)}.")
-    return next((step for step in top.leads.values() if isinstance(step, _Step)), None)
+    return next((step for step in top.leads.values() if isinstance(step, _KeyStep)), None)
 
 
-def _unlike(lead: _Step | str) -> str:
-    if isinstance(lead, _Step):
+def _unlike(lead: _KeyStep | str) -> str:
+    if isinstance(lead, _KeyStep):
         return f"where {lead.place} asks {quoted(lead.question)}"
     return f"where an earlier line ends in {quoted(lead)}"
 
 
-def _nested(text: str) -> _Step | None:
-    def step_of(node: Any, place: str) -> _Step:
+def _nested(text: str) -> _KeyStep | None:
+    def step_of(node: Any, place: str) -> _KeyStep:
         question = str(node.get("question") or node["guess"])
-        step = _Step(f"at {quoted(place + question, 200)}", question)
+        step = _KeyStep(f"at {quoted(place + question, 200)}", question)
         for reply, lead in (node.get("answers", {}) | node.get("branches", {})).items():
             below = f"{place}{question}={reply} > "
             step.leads[reply] = step_of(lead, below) if isinstance(lead, dict) else str(lead)

@@ -111,6 +111,7 @@ class Tree:
     trees no deeper than this one. `certificate` is empty, or a few secrets that on their own
     need `certified_depth` guesses. Where misses are minimized, none misses less weight than
     `misses_bound` (scaled), and the other two bounds hold whatever a strategy misses.
+    The bounds of a tree `from_file` are that file's word.
     """
 
     game: Game
@@ -122,6 +123,7 @@ class Tree:
     certificate: tuple[str, ...] = ()
     certified_depth: int = 0
     misses_bound: int = 0
+    from_file: bool = field(default=False, compare=False)
 
     def __repr__(self) -> str:
         return f"<Tree {self.game.name}: total {self.total}, worst {self.worst}>"

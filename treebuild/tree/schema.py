@@ -201,7 +201,7 @@ def tree_from(stored: StoredTree) -> Tree:
     fields = _fields(stored, game=game)
     histogram = {turn: count for turn, count in enumerate(fields.pop("histogram"), 1) if count}
     root, figures = _root_from(fields.pop("nodes")), Figures(fields.pop("total"), histogram)
-    return Tree(root=root, figures=figures, **fields)
+    return Tree(root=root, figures=figures, from_file=True, **fields)
 
 
 def mixture_from(stored: StoredMixture) -> Mixture:

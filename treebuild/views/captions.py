@@ -105,7 +105,8 @@ def proof_text(summary: Mapping[str, Any], tree: Tree) -> str:
         gap = gap_text(total, bound)
     subject = f"The {figure} from here" if "after" in summary else f"The {figure}"
     if summary["optimal"]:
-        return f"{subject} is proven optimal: {rivals} {claim}."
+        ground = ", on the file's word" * tree.from_file
+        return f"{subject} is proven optimal{ground}: {rivals} {claim}."
     return f"{subject} is not proven optimal: {rivals} {claim}, a gap of {gap}."
 
 

@@ -148,7 +148,7 @@ def _game_data(tree: Tree, most_cells: int) -> dict[str, Any]:
 def _limits(tree: Tree) -> list[int]:
     """The numbers of guesses within which a player hopes to win, in rising order."""
     daily = DAILY_GUESSES if tree.game.name == DAILY_TREE else None
-    return sorted({*filter(None, [daily, tree.options.max_depth])})
+    return sorted({*filter(None, [daily, tree.options.within, tree.options.max_depth])})
 
 
 def _attribute_data(game: Game) -> dict[str, Any]:

@@ -155,7 +155,7 @@ def _figure_table(comparison: Comparison) -> list[str]:
 
 def _figures(tree: Tree, lengths: list[int]) -> dict[str, str]:
     summary, histogram = tree.summary(), tree.figures.histogram
-    terms = tree.game.terms
+    terms, yes = tree.game.terms, "on the file's word" if tree.from_file else "yes"
     return {
         "game": summary["game"],
         f"first {terms.guess}": summary["first_guess"],
@@ -167,7 +167,7 @@ def _figures(tree: Tree, lengths: list[int]) -> dict[str, str]:
         "worst bound": str(tree.worst_bound),
         "minimizes": summary["minimize"]
         + f" within {summary.get('within')}" * ("within" in summary),
-        "proven optimal": "yes" if tree.optimal else "no",
+        "proven optimal": yes if tree.optimal else "no",
         **{_ended_at(terms, length): amount(histogram.get(length, 0)) for length in lengths},
     }
 

@@ -16,7 +16,7 @@ from treebuild.solve.task import Task
 _FIRST_WORK, _WORK_RATIO = 3_000_000, 8
 
 
-class _Start(NamedTuple):
+class _RatedOpening(NamedTuple):
     total: int
     questions: tuple[str, ...]
     bound: int
@@ -27,11 +27,11 @@ class KeyOpeningSearch:
     def __init__(self, game: Game, size: int, top: int, clock: Clock, solver: Solver) -> None:
         self._game, self._size, self._top = game, size, top
         self._clock, self._solver = clock, solver
-        self._tried: dict[tuple[str, ...], _Start] = {}
+        self._tried: dict[tuple[str, ...], _RatedOpening] = {}
         self._work, self._size_bound = _FIRST_WORK, 0
-        self.leaders: list[_Start] = []
+        self.leaders: list[_RatedOpening] = []
 
-    def opening(self, start: _Start) -> Opening:
+    def opening(self, start: _RatedOpening) -> Opening:
         game, least = self._game, self._size_bound
         totals = map(game.unscaled, (start.total, max(start.bound, least), least))
         total, bound, size_bound = totals
@@ -53,7 +53,7 @@ class KeyOpeningSearch:
     def _cutoff(self) -> float:
         return self.leaders[-1].total if len(self.leaders) == self._top else math.inf
 
-    def _explore(self, start: _Start) -> tuple[int, bool]:
+    def _explore(self, start: _RatedOpening) -> tuple[int, bool]:
         """A bound on every opening that begins so, and whether more work could change nothing."""
         if start.bound >= self._cutoff:
             return start.bound, True
@@ -68,7 +68,7 @@ class KeyOpeningSearch:
         bounds, settled = zip(*map(self._explore, sorted(longer)), strict=True)
         return min(bounds), all(settled)
 
-    def _try(self, questions: tuple[str, ...], bound: int = 0) -> _Start:
+    def _try(self, questions: tuple[str, ...], bound: int = 0) -> _RatedOpening:
         earlier = self._tried.get(questions)
         if earlier and (earlier.finished or earlier.bound >= self._cutoff):
             return earlier
@@ -77,7 +77,7 @@ class KeyOpeningSearch:
         total, bound = solution.best.total, max(solution.total_bound, bound)
         if earlier:
             total, bound = min(total, earlier.total), max(bound, earlier.bound)
-        start = _Start(total, questions, bound, solution.finished or total == bound)
+        start = _RatedOpening(total, questions, bound, solution.finished or total == bound)
         self._tried[questions] = start
         if len(questions) == self._size:
             # Each set of questions is listed once, in its best order.

@@ -27,7 +27,7 @@ class Member:
     address: str
     threads: int
     send: Callable[[bytes], object]
-    patience: float = field(default_factory=lambda: OVERDUE_SECONDS)
+    patience: float = OVERDUE_SECONDS
     overdue: bool = False
     in_hand: dict[int, float] = field(default_factory=dict)  # when each was sent, oldest first
     last_path: tuple[int, ...] = ()
