@@ -133,6 +133,8 @@ def add_node(data, parent, reply):
         (lambda data: data["game"]["rules"].update(no_repeats=True), 2, "repeats a letter"),
         (lambda data: data["game"]["secrets"].append("waxen"), 2, "repeat a word"),
         (lambda data: data["game"]["secrets"].append("z\x1b[2J"), 2, "not a word"),
+        (lambda data: data["game"]["secrets"].insert(3, "craNe"), 2, "not normalized"),
+        (lambda data: data["game"]["secrets"].insert(3, "cranee"), 2, "has 6 letters"),
         (lambda data: data["game"].update(name="\x1b]0;"), 2, "name of a game"),
         (lambda data: data["game"].update(weights=[0] * 12), 2, "weights"),
         (lambda data: data["game"].update(weights=[-1] + [1] * 11), 2, "weights"),

@@ -1,7 +1,6 @@
 """What the commands for real games share: the loop of dialogue, and listing secrets."""
 
 import io
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -120,6 +119,8 @@ def say_secrets(game: Game, secrets: Sequence[str]) -> None:
         whole, ranked = sum(weights), sorted(zip(names, weights, strict=True), key=lambda n: -n[1])
         say_chances((name, weight / whole) for name, weight in ranked)
         return
+    import shutil  # slow to load, and few games list their secrets
+
     width, line = min(100, shutil.get_terminal_size().columns - 1), ""
     for name in (format_guesses([name]) for name in names):
         if line and len(f"{line} {name}") > width:

@@ -1,7 +1,6 @@
 """Printing: results on stdout and remarks on stderr, alike on every system."""
 
 import io
-import json
 import os
 import sys
 from contextlib import suppress
@@ -23,6 +22,8 @@ def remark(text: str) -> None:
 
 
 def say_json(value: object) -> None:
+    import json
+
     click.echo(json.dumps(value))
 
 

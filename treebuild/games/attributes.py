@@ -27,9 +27,9 @@ _TYPED = {
     "-": "- \N{MINUS SIGN} v ↓ ⬇ ▼ 🔽 🔻 ⏬ down lower",
 }
 MARK_OF = {form: mark for mark, forms in _TYPED.items() for form in forms.split()}
-_FORM = re.compile("|".join([*map(re.escape, sorted(MARK_OF, key=len, reverse=True)), "."]))
+_FORM = "|".join([*map(re.escape, sorted(MARK_OF, key=len, reverse=True)), "."])
 # Gaps, the selector of an emoji's style, and what a chat adds to a name, as in `:red_square:`.
-_PADDING = re.compile(r"[\s,:_\ufe0f]|large|square|arrow")
+_PADDING = r"[\s,:_\ufe0f]|large|square|arrow"
 
 
 class Attributes(Tabled, name=ATTRIBUTES):
@@ -69,8 +69,8 @@ class Attributes(Tabled, name=ATTRIBUTES):
 
     def typed_marks(self, text: str) -> str:
         """The marks that `text` holds as letters, words, squares or arrows, or else nothing."""
-        tidy = _PADDING.sub("", unicodedata.normalize("NFKC", text).lower())
-        marks = [MARK_OF.get(form, "") for form in _FORM.findall(tidy)]
+        tidy = re.sub(_PADDING, "", unicodedata.normalize("NFKC", text).lower())
+        marks = [MARK_OF.get(form, "") for form in re.findall(_FORM, tidy)]
         return "".join(marks) if all(marks) else ""
 
     def typed_reply(self, text: str, guess: str) -> str | None:

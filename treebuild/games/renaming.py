@@ -6,15 +6,18 @@ set of words that can take each other's names.
 """
 
 import itertools
-import random
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from treebuild.games.game import Game
 
 # `key` tries every order of this many places or words at most, since there are n! of them.
 _MOST_ORDERED = 4
+
+if TYPE_CHECKING:
+    from random import Random
 
 
 class Renaming:
@@ -35,7 +38,7 @@ class Renaming:
             orbits.setdefault(self._orbit_of(word), []).append(word)
         return list(map(tuple, orbits.values()))
 
-    def draw(self, chance: random.Random) -> dict[str, str]:
+    def draw(self, chance: "Random") -> dict[str, str]:
         """A new name for each guess, with every such renaming as likely as any other."""
         orbits = self.orbits(self.game.guesses)
         drawn = (zip(orbit, chance.sample(orbit, len(orbit)), strict=True) for orbit in orbits)
@@ -72,7 +75,7 @@ class Symbols(Renaming):
     def holds(self) -> bool:
         return is_symmetric(self.game, self.game.weight_of)
 
-    def draw(self, chance: random.Random) -> dict[str, str]:
+    def draw(self, chance: "Random") -> dict[str, str]:
         symbols, length = self._symbols, self.game.rules.max_length
         renamed = dict(zip(symbols, chance.sample(symbols, len(symbols)), strict=True))
         places = chance.sample(range(length), length)

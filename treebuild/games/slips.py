@@ -1,8 +1,8 @@
 """Finding the reply that was misscored, when no secret fits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
+from typing import NamedTuple
 
 from treebuild.errors import InputError
 from treebuild.games.avoiding import masked
@@ -12,8 +12,7 @@ from treebuild.games.rules import WIN, History, Rules
 _SECRETS_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(NamedTuple):
     """Had `guess`, at index `turn` of the history, got `reply` and not `given`, `secrets` fit."""
 
     turn: int
@@ -54,7 +53,7 @@ def find_slips(game: Game, history: History) -> list[Slip]:
 
 def shown_slips(game: Game, history: History) -> list[Slip]:
     """`find_slips`, fit to be shown."""
-    return [replace(slip, secrets=masked(game, slip.secrets)) for slip in find_slips(game, history)]
+    return [slip._replace(secrets=masked(game, slip.secrets)) for slip in find_slips(game, history)]
 
 
 def wrong_replies(

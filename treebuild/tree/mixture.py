@@ -1,11 +1,10 @@
 """A mixture: a random way to guess, and a random way to hide."""
 
 import itertools
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.games.game import Game
@@ -14,6 +13,9 @@ from treebuild.games.typed import checked_guess
 from treebuild.text import counted, quoted
 from treebuild.tree.model import MAX_DEPTH, Node, Options, Tree, measure
 from treebuild.tree.replay import Split, replayed
+
+if TYPE_CHECKING:
+    from random import Random
 
 # A tree without its replies: a guess, then an outline for each losing reply in sorted order.
 # It is empty where the guess must win.
@@ -183,6 +185,8 @@ class Mixture:
         }
 
 
-def _chance(side: str, seed: int | None) -> random.Random:
+def _chance(side: str, seed: int | None) -> "Random":
     """One seed serves both sides, and says nothing of one side's draw to the other."""
-    return random.Random(None if seed is None else f"{side} {seed}")
+    from random import Random
+
+    return Random(None if seed is None else f"{side} {seed}")

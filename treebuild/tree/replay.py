@@ -42,6 +42,10 @@ class _Replay:
                 raise VerificationError(f"The tree has a cycle through {quoted(guess)}.")
             if reason := self._why_illegal(guess, secrets, path):
                 raise VerificationError(f"{_where(path)}, the guess {quoted(guess)} {reason}.")
+            if secrets == [guess] and not branches:  # Most nodes are such, and need no split.
+                total += game.price_of(guess) * game.weight_of[guess]
+                lengths[guess] = turn
+                continue
             over, parts = game.outcome(secrets, guess, self.split)
             total += game.price_of(guess) * sum(map(game.weight_of.__getitem__, secrets))
             for part in over.values():

@@ -281,9 +281,18 @@ def _check_key(game: Game, ending: KeyEnding) -> None:
 def _check_words(rules: Rules, **lists: Sequence[str]) -> None:
     flaw, spelled = rules.kind.flaw, rules.kind.spelled
     for key, words in lists.items():
-        for word in words:
+        for word in _telling_words(rules, words):
             if reason := flaw(word) or (spelled(word) != word and "is not normalized"):
                 raise InputError(f"In its field '{key}', {quoted(word)} {reason}.")
+
+
+def _telling_words(rules: Rules, words: Sequence[str]) -> Sequence[str]:
+    """Plain ASCII words can be wrong only in a symbol or in length, so one for each will do."""
+    symbols = "".join(words)
+    if rules.table or rules.no_repeats or not rules.letters.plain or not symbols.isascii():
+        return words
+    by_symbol = (next(word for word in words if symbol in word) for symbol in sorted(set(symbols)))
+    return [*dict(zip(map(len, words), words, strict=True)).values(), *by_symbol]
 
 
 def _ascending(words: tuple[str, ...]) -> bool:
