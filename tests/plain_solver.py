@@ -17,8 +17,11 @@ def _splitter(rules):
     return functools.cache(rules.split)
 
 
-def least_total(game, options, depth):
-    """The least total with no game longer than `depth`, or infinity; with `within`, the misses."""
+def least_total(game, options, depth, miss_price=None):
+    """The least total with no game longer than `depth`, or infinity; with `within`, the misses.
+
+    With `miss_price` it is the total, plus that price for each unit of weight that is missed.
+    """
     rules = game.rules
     split = _splitter(rules)
 
@@ -34,6 +37,8 @@ def least_total(game, options, depth):
         return len({verdict_of[case] for case in part}) == 1 if verdict_of else reply == WIN
 
     def price(guess, made):
+        if miss_price:
+            return game.price_of(guess) + miss_price * (made == options.within)
         return game.price_of(guess) if options.within is None else made == options.within
 
     def after(guess, secrets, legal, made):

@@ -21,7 +21,7 @@ from treebuild.tree.model import Tree
 
 SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 120)))
 RULE_SETS = [Pruning(0), *(EVERY_RULE & ~rule for rule in Pruning), *Pruning]
-A_YEAR = 3e7
+A_YEAR, DEAR = 3e7, 10**30
 
 
 def for_misses(case, seed):
@@ -31,9 +31,11 @@ def for_misses(case, seed):
 
 @functools.cache
 def plain_optimum(game, options):
-    """The fewest misses, and the least total whatever the misses."""
+    """The fewest misses, the least total with those, and the least total whatever the misses."""
     depth = options.max_depth or loosest_depth(game, options)
-    return [least_total(game, each, depth) for each in (options, replace(options, within=None))]
+    both = least_total(game, options, depth, DEAR)
+    misses, total = (both, both) if both == math.inf else divmod(both, DEAR)
+    return misses, total, least_total(game, replace(options, within=None), depth)
 
 
 def check(game, options, pruning=EVERY_RULE, *, unit_work=10**7, seconds=None, threads=1, memo=20):
@@ -42,14 +44,17 @@ def check(game, options, pruning=EVERY_RULE, *, unit_work=10**7, seconds=None, t
     solver, steps = Solver(matrix, threads=threads, tuning=tuning), []
     budget = Budget(seconds, unit_work=unit_work)
     solution = solver.solve(Task.of(options), budget, watch=steps.append)
-    misses, total = plain_optimum(game, options)
+    misses, total, least = plain_optimum(game, options)
     assert solution.impossible == (misses == math.inf)
     if not solution.impossible:
         best = solution.best
         bounds = solution.total_bound, solution.worst_bound
         tree = Tree(game, options, best.root, best.figures, *bounds, misses_bound=best.misses_bound)
         assert verify_tree(tree).tree.missed == best.misses == best.misses_bound == misses
-        assert solution.total_bound <= total
+        assert solution.total_bound <= least
+        # A secret of no weight is kept in time where it can be, which may cost a little.
+        if seconds and 0 not in game.weights:
+            assert best.total == total
         assert all(step.misses_bound <= game.unscaled_weight(misses) for step in steps)
 
 
@@ -97,7 +102,7 @@ def test_large_positions_have_the_misses_that_no_scan_finds(family, weights):
     words = random.Random(1).sample(load_game("jotto").secrets, 90)
     game = load_game("word-mastermind" if family == "pegs" else family, words=words)
     weigh = {"even": lambda n: 1, "mild": lambda n: 1 + n % 5, "steep": lambda n: 10**6 // n}
-    game = replace(game, weights=tuple(map(weigh[weights], range(1, 91))))
+    game = replace(game, weights=tuple(map(weigh[weights], range(1, len(game.secrets) + 1))))
     for within in 2, 3:
         found = set()
         for pruning in EVERY_RULE, Pruning.MEMO:

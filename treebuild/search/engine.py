@@ -87,6 +87,11 @@ class Engine(threading.local):
             tree = PackedTree(nodes, total) if total < IMPOSSIBLE else None
         return Part(position.secrets, frame.lower, tree)
 
+    def candidates(self, position: Position) -> dict[int, int]:
+        """The guesses that a proof must try, each with a bound, best first."""
+        self._aim(position, Method.SOLVE)
+        return self._list(Unit(position, Method.SOLVE))
+
     def thin(self, position: Position, guesses: list[int]) -> list[int]:
         """The first of `guesses` from each set that the symmetries of `position` make alike."""
         self._aim(position, Method.SOLVE)

@@ -5,16 +5,20 @@ from functools import partial
 from typing import NamedTuple
 
 from treebuild.search.frontier import PositionNode
+from treebuild.search.improving import Polishing
 from treebuild.search.jobs import JobSource
-from treebuild.search.objectives import Method
+from treebuild.search.objectives import Method, Misses
 from treebuild.search.problem import Indices
 from treebuild.search.shortening import Shortening
 from treebuild.solve.depths import trees_of
 from treebuild.solve.runs import Run
+from treebuild.solve.start import Start
 from treebuild.solve.task import Strategy
 
 # With no time left for the total it gets so many finishing touches, and at most this much work.
 _TOUCHES, _MOST_WORK = 20, 50_000_000
+# A tree that misses under one part in so many of the weight suggests that some tree misses none.
+_FEW_MISSES = 50
 
 
 class _Found(NamedTuple):
@@ -32,6 +36,15 @@ class MissesRun(Run):
     _best: _Found | None
     _seen: object  # the roots' trees when they were last measured
     _shortening: Shortening | None
+
+    def __init__(self, start: Start, exact: bool, polishing: Polishing) -> None:
+        super().__init__(start, exact, polishing)
+        weights = [start.encoding.weight_of[secret] for secret in start.secrets]
+        self._within, self._weight, self._lightest = (
+            start.task.within or 0,
+            sum(weights),
+            min(weights),
+        )
 
     @property
     def trees(self) -> list[Indices] | None:
@@ -55,7 +68,9 @@ class MissesRun(Run):
 
     @property
     def misses_bound(self) -> int:
-        return self.start.misses(sum(root.lower for root in self.roots))
+        """If no tree is as shallow as the deadline, some secret is missed."""
+        bound = self.start.misses(sum(root.lower for root in self.roots))
+        return max(bound, self._lightest) if self.worst_bound > self._within else bound
 
     def adopt(self, trees: Sequence[Indices]) -> None:
         super().adopt(trees)
@@ -71,7 +86,13 @@ class MissesRun(Run):
             self._shorten().take_stock()
 
     def sources(self) -> list[JobSource]:
-        return self._shortening.sources() if self._shortening else super().sources()
+        if self._shortening:
+            return self._shortening.sources()
+        is_near = self._best and self._best.misses * _FEW_MISSES < self._weight
+        if is_near and not self.misses_bound and self.is_open(self._within):
+            # The search for depth is the quickest way to a tree with no miss.
+            return super().sources() + self._depth_sources(self._within, self._within)
+        return super().sources()
 
     def every_root(self) -> list[PositionNode]:
         return self._shortening.searched if self._shortening else super().every_root()
@@ -99,16 +120,18 @@ class MissesRun(Run):
             start = self.start
             positions = (start.capped(position, self.cap) for position in start.positions)
             trees = list(zip(positions, self._best.trees, strict=True))
+            assert isinstance(start.objective, Misses)
             self._shortening = Shortening(
-                start.engine, start.objective.deadline, trees, sorted(start.first), self.polishing
+                start.engine, start.objective, trees, sorted(start.first), self.polishing
             )
         return self._shortening
 
     def _has_fewest(self) -> bool:
-        return all(root.settled for root in self.roots)
+        return self.misses == self.misses_bound or all(root.settled for root in self.roots)
 
     def _is_proven(self) -> bool:
-        return self._shortening.finished if self._shortening else self._has_fewest() and self.exact
+        is_short = self._shortening is not None and self._shortening.finished
+        return self._has_fewest() and (self.exact or is_short)
 
     def _set_cap(self, cap: int | None) -> None:
         super()._set_cap(cap)
