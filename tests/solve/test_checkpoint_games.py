@@ -57,6 +57,14 @@ def test_version_2_is_still_read_with_every_position(tmp_path):
     assert kept == had and any("%20" in path for path in had)
 
 
+def test_version_3_is_still_read(tmp_path):
+    (path := tmp_path / "c").write_bytes((STORED / "faults-v3.checkpoint").read_bytes())
+    began = leg(path, GAMES["key"](), Options(), 0, 1)[1]
+    assert began.total_bound >= 879 and began.total <= 1005
+    assert len(body_of(path)["searches"][0]["positions"]) > 1
+    assert build_tree(GAMES["key"](), exact=True, checkpoint=path).total == 953
+
+
 def words(**options):
     return load_game("wordle", words=WORDS, length=3, **options)
 

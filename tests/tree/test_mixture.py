@@ -46,6 +46,11 @@ def test_a_file_of_version_1_opens_whole(tmp_path):
         load_tree(VERSION_1)
 
 
+def test_a_file_of_version_2_opens_whole():
+    mixture = verify_mixture(STORED / "letters-v2.mixture").mixture
+    assert mixture.high == pytest.approx(7 / 3) and mixture.game.spelled("MASS") == "maß"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_draws_come_out_as_the_means_and_the_chances_say(name):

@@ -217,6 +217,7 @@ def test_fuzzed_bodies_give_a_true_tree_or_one_clean_line(tmp_path, rounds=2000)
     rng = random.Random(5)
     hard = plain_tree(load_game("wordle", words=WORDS, guess_rule="hard"), first_from=("crane",))
     seeds = [body_of_tree(tree) for tree in (load_tree(VERSION_1), hard)]
+    seeds += map(body_of, sorted(STORED.glob("version-3-*")))
     junk = [None, True, -1, 0, 1, 2, 3, 10**300, 0.5, "", "X", "\x1b", "pear", "pegs", b"a", [], {}]
     loaded = 0
     for _ in range(rounds):
@@ -226,7 +227,7 @@ def test_fuzzed_bodies_give_a_true_tree_or_one_clean_line(tmp_path, rounds=2000)
             holder[key] = copy.deepcopy(rng.choice([rng.choice(junk), other[other_key]]))
             if rng.random() < 0.2:
                 del holder[key]
-        (tmp_path / "tree").write_bytes(sealed("tree", 1, data))
+        (tmp_path / "tree").write_bytes(sealed("tree", 3, data))
         try:
             tree = load_tree(tmp_path / "tree")
             summary = verify_tree(tree).summary()

@@ -28,6 +28,17 @@ def test_format_version_2_stays_readable():
     assert letters.game.spelled("LLWCH") == "llŵch" and letters.game.rules.max_length == 3
 
 
+def test_format_version_3_stays_readable():
+    key, attributes, misses = (
+        verify_tree(STORED / f"version-3-{name}.msgpack").tree
+        for name in ("key", "attributes", "misses")
+    )
+    assert (key.total, key.summary()["undecided"]) == (24.75, [["herb", "weed"]])
+    assert attributes.total == 24 and attributes.game.rules.reply("Birch", "Fir") == "GY+"
+    assert [misses.summary()[key] for key in ("within", "misses", "misses_bound")] == [2, 3, 3]
+    assert misses.game.spelled("MASSE") == "maße"
+
+
 @pytest.mark.parametrize(
     ("name", "options"),
     [
