@@ -27,13 +27,12 @@ def linked_module(sources: list[str]) -> binding.ModuleRef:
     modules = []
     for symbol, (function, signature) in ENTRIES.items():
         compiled = numba.cfunc(signature, **OPTIONS)(function)
-        module = binding.parse_assembly(compiled.inspect_llvm())
+        # Numba keeps a function apart from its C wrapper, which would make two calls of each.
+        module = binding.parse_assembly(compiled.inspect_llvm().replace("noinline", "alwaysinline"))
         wrapper = module.get_function(compiled.native_name)
         wrapper.name = symbol
         if symbol in INLINED:
-            body = module.get_function(compiled.native_name.removeprefix("cfunc."))
             wrapper.add_function_attribute("alwaysinline")
-            body.add_function_attribute("alwaysinline")
         modules.append(module)
     whole = modules[0]
     for module in modules[1:]:

@@ -77,7 +77,7 @@ class View(Struct):
     hint_bytes: int
     hint_rows: Bytes  # by [byte of a guess's hints, column]
     has_planes: int
-    planes: Longs  # by [row, run of columns, losing reply]: whether each guess gets that reply
+    planes: Longs  # by [row, run of columns, reply]: whether each guess gets that reply
     plane_start: Longs  # by secret. The first row of planes is empty
     least_remembered: int  # a smaller position is quicker to scan again than to look up
 

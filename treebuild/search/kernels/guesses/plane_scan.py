@@ -59,7 +59,7 @@ def add_planes(search: Search, position: Frame) -> None:
     if old.has_planes or replies > FEW_REPLIES or position.size <= position.fanout + 1:
         return
     blocks = (old.columns + _RUN - 1) // _RUN * PLANE_WORDS
-    row_words = blocks * replies
+    row_words = blocks * (replies + 1)
     needed = 8 * row_words * (position.size + 1)
     if needed > min(_MOST_BYTES, (search.end - search.top) // 2) or not uses(search, _PLANES):
         return
@@ -79,9 +79,9 @@ def add_planes(search: Search, position: Frame) -> None:
         cells, planes = view.cells + view.row_start[secret], view.planes + (row + 1) * row_words
         for block in range(blocks):
             block_cells = load(cells + min(block * LANES, view.stride - LANES))
-            words = planes + (block & -PLANE_WORDS) * replies + (block & PLANE_WORDS - 1)
-            for reply in range(replies):
-                words[reply * PLANE_WORDS] = bits(block_cells == reply + 1)
+            words = planes + (block & -PLANE_WORDS) * (replies + 1) + (block & PLANE_WORDS - 1)
+            for reply in range(replies + 1):
+                words[reply * PLANE_WORDS] = bits(block_cells == reply)
 
 
 @inline
@@ -90,6 +90,16 @@ def _add(number: Longs, place: int, a: Plane, b: Plane) -> Plane:
     before = get_plane(number, place)
     set_plane(number, place, before ^ a ^ b)
     return majority(before, a, b)
+
+
+@inline
+def _carry(number: Longs, lowest: int, width: int, carry: Plane) -> Plane:
+    """Add one bit at the place `lowest`, and return the overflow."""
+    for place in range(lowest, width):
+        before = get_plane(number, place)
+        set_plane(number, place, before ^ carry)
+        carry &= before
+    return carry
 
 
 @inline
@@ -106,20 +116,32 @@ def _count(counter: Longs, width: int, planes: Longs, starts: Longs, rows: int) 
     for row in range(0, rows, _GROUP):
         first = _add_four(counter, planes, starts + row)
         carry = _add(counter, 2, first, _add_four(counter, planes, starts + row + 4))
-        for place in range(3, width):
-            before = get_plane(counter, place)
-            set_plane(counter, place, before ^ carry)
-            carry &= before
-        overflow |= carry
+        overflow |= _carry(counter, 3, width, carry)
     return overflow
+
+
+@inline
+def _is_even(search: Search, position: Frame) -> bool:
+    return bool(search.weights[position.secrets[0]] * position.size == position.weight)
+
+
+@inline
+def _given(planes: Longs, starts: Longs, rows: int) -> Plane:
+    """The lanes where some row's plane is set."""
+    given = plane_of(0)
+    for row in range(0, rows, 4):
+        given |= get_plane(planes + starts[row], 0) | get_plane(planes + starts[row + 1], 0)
+        given |= get_plane(planes + starts[row + 2], 0) | get_plane(planes + starts[row + 3], 0)
+    return given
 
 
 @inline
 def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: int) -> int:
     """Write to `search.sums`, for each guess, its empty parts plus its excess past the second turn.
 
+    Under even weights a guess that cannot win gets 2 more, since a win saves a turn and a repeat.
     The last plane says where the cap is broken. Turns count only while their room is under `reach`.
-    Returns a number of parts that no guess exceeds.
+    With a `reach` of 0 no excess does. Returns a number of parts that no guess exceeds.
     """
     view, replies, fanout, turns = position.matrix, search.replies, position.fanout, position.turns
     planes, starts, sums = view.planes, search.starts, search.sums
@@ -130,12 +152,19 @@ def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: i
     for _ in range(0, view.columns, _RUN):
         for place in range(width):
             set_plane(total, place, plane_of(0))
+        if _is_even(search, position):
+            set_plane(total, 1, _given(planes, starts, rows) ^ -1)
         unplaced, full, nearly_full = plane_of(0), plane_of(-1), plane_of(-1)
         for _reply in range(replies):
+            planes = planes + PLANE_WORDS
+            if reach == 0:
+                given = _given(planes, starts, rows)
+                _carry(total, 0, width, given ^ -1)
+                full, nearly_full = full & given, full | (nearly_full & given)
+                continue
             for place in range(width):
                 set_plane(counter, place, get_plane(start, place))
             past = given = _count(counter, width, planes, starts, rows)
-            planes = planes + PLANE_WORDS
             for place in range(width):
                 given |= get_plane(counter, place) ^ get_plane(start, place)
             full, nearly_full = full & given, full | (nearly_full & given)
@@ -156,7 +185,7 @@ def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: i
             set_plane(sums, place, get_plane(total, place))
         set_plane(sums, MOST_BITS, unplaced)
         none_empty, one_empty = none_empty | full, one_empty | nearly_full
-        sums = sums + _SUMS * PLANE_WORDS
+        planes, sums = planes + PLANE_WORDS, sums + _SUMS * PLANE_WORDS
     return int(replies - 2 + any_bit(none_empty) + any_bit(one_empty))
 
 
@@ -164,10 +193,12 @@ def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: i
 def _add_layer(
     search: Search, position: Frame, layer: int, reach: int, top: int, width: int
 ) -> int:
-    """Add to `search.values` the excess of one layer, as if no guess could win."""
+    """Add to `search.values` the excess of one layer. Under weights, no guess is taken to win."""
     rows, thickness = search.layers[2 * layer], search.layers[2 * layer + 1]
     parts = _sum_excess(search, position, rows, reach, width)
     values, sums, repeats = search.values, search.sums, rows - search.replies
+    if _is_even(search, position):
+        top, repeats = 0, repeats - 1
     for block in range((position.matrix.columns + LANES - 1) >> 6):
         words = sums + (block & -PLANE_WORDS) * _SUMS + (block & PLANE_WORDS - 1)
         total = byte_lanes(0)
@@ -182,7 +213,7 @@ def _add_layer(
 @inline
 def _most_summed(search: Search, position: Frame, rows: int, reach: int) -> int:
     room = position.fanout + 1
-    most = search.replies + max(rows - room, room)
+    most = search.replies + 2 + max(rows - room, room)
     while room * position.fanout + 1 < reach and most < 1 << MOST_BITS:
         room = room * position.fanout + 1
         most += rows - room
@@ -214,6 +245,16 @@ def _add_small_layer(search: Search, position: Frame, rows: int, thickness: int)
         store(values + start, add_capped(load(values + start), times(repeats, thickness)))
 
 
+@inline
+def _find_rows(search: Search, position: Frame) -> None:
+    """Empty rows fill the last group."""
+    starts, plane_start, secrets = search.starts, position.matrix.plane_start, position.secrets
+    for row in range(position.size):
+        starts[row] = plane_start[secrets[row]]
+    for row in range(_GROUP):
+        starts[position.size + row] = 0
+
+
 @kernel
 def scan_planes(search: Search, position: Frame, thorough: int) -> None:
     """As `scan`. Unless `thorough`, only the best values are the full one-ply bound."""
@@ -221,16 +262,14 @@ def scan_planes(search: Search, position: Frame, thorough: int) -> None:
     values, starts, own_column = search.values, search.starts, view.own_column
     unit, top = scale(search, position)
     search.nodes, fanout = search.nodes + 1, position.fanout
-    plane_start = view.plane_start
-    for row in range(size):
-        starts[row] = plane_start[secrets[row]]
+    _find_rows(search, position)
     for layer in range(cut_layers(search, position, unit, 5 if thorough else 4)):
         rows, thickness = search.layers[2 * layer], search.layers[2 * layer + 1]
         search.work += (rows + 16) * view.stride >> 8
         if layer and rows <= position.fanout + 1:
             _add_small_layer(search, position, rows, thickness)
             continue
-        for row in range(_GROUP):
+        for row in range(_GROUP if layer else 0):
             starts[rows + row] = 0
         reach = _reach(position, rows, thorough)
         most = _most_summed(search, position, rows, reach)
@@ -250,7 +289,7 @@ def scan_planes(search: Search, position: Frame, thorough: int) -> None:
                 search.unplaced[block] = search.sums[word + MOST_BITS * PLANE_WORDS]
     # A guess that wins saves its secret's weight, and that secret is no repeat.
     weights, lightest = search.weights, search.layers[1]
-    for row in range(size):
+    for row in range(0 if _is_even(search, position) else size):
         units = units_above(weights[secrets[row]], unit) if top > lightest else top
         values[own_column[secrets[row]]] -= units + lightest
     if position.turns < NO_CAP:
@@ -262,8 +301,59 @@ def scan_planes(search: Search, position: Frame, thorough: int) -> None:
     best = short_lanes(BARRED)
     for start in range(0, view.columns, LANES):
         best = lesser(best, load(values + start))
-    position.lower = max(position.lower, bound_from(search, position, least(best)))
+    _conclude(search, position, least(best), fanout)
+
+
+@inline
+def _conclude(search: Search, position: Frame, least_value: int, parts: int) -> None:
+    position.lower = max(position.lower, bound_from(search, position, least_value))
     position.scanned = 1
     if uses(search, _FANOUT):
         # A guess makes no more parts of a subset than of the whole.
-        position.fanout = max(min(position.fanout, fanout), 1)
+        position.fanout = max(min(position.fanout, parts), 1)
+
+
+@inline
+def _least_sum(search: Search, position: Frame, reach: int, width: int) -> tuple[int, int]:
+    """The least that `_sum_excess` writes, and what it returns."""
+    parts = _sum_excess(search, position, position.size, reach, width)
+    sums, least_sum = search.sums, 1 << width
+    for _ in range(0, position.matrix.columns, _RUN):
+        # From the highest bit down, keep the lanes that have a 0 there, if any has.
+        lanes, lowest = plane_of(-1), 0
+        for place in range(width - 1, -1, -1):
+            zeros = lanes & (get_plane(sums, place) ^ -1)
+            bit = 1 - any_bit(zeros)
+            lanes, lowest = zeros | lanes & plane_of(-bit), 2 * lowest + bit
+        sums, least_sum = sums + _SUMS * PLANE_WORDS, min(least_sum, lowest)
+    return least_sum, parts
+
+
+@inline
+def suits_a_glance(search: Search, position: Frame) -> bool:
+    is_plain = search.guess_rule == ANY and position.turns == NO_CAP and _is_even(search, position)
+    return is_plain and suits_planes(search, position, 0)
+
+
+@kernel
+def glance_at_planes(search: Search, position: Frame) -> None:
+    """Raise `lower` by the least value of a quick scan, without working out the others.
+
+    Avoided guesses count too, which only lowers the bound.
+    """
+    size, fanout = position.size, position.fanout
+    _find_rows(search, position)
+    search.nodes += 1
+    search.work += (size + 16) * position.matrix.stride >> 8
+    reach = _reach(position, size, 0)
+    most = _most_summed(search, position, size, reach)
+    if size <= min(3 * fanout + 2, fanout * (fanout + 2) // 2):
+        # The best guess nearly always has room for its parts, so only the empty ones count.
+        least_sum, parts = _least_sum(search, position, 0, 6)
+    elif most < 32:
+        least_sum, parts = _least_sum(search, position, reach, 5)
+    elif most < 64:
+        least_sum, parts = _least_sum(search, position, reach, 6)
+    else:
+        least_sum, parts = _least_sum(search, position, reach, MOST_BITS)
+    _conclude(search, position, least_sum + size - search.replies - 1, parts)

@@ -5,7 +5,11 @@ from treebuild.native.layout import Longs
 from treebuild.search.kernels.guesses.blind import bar_blind
 from treebuild.search.kernels.guesses.columns import collect
 from treebuild.search.kernels.guesses.layers import bound_from, limit_for
-from treebuild.search.kernels.guesses.plane_scan import suits_planes
+from treebuild.search.kernels.guesses.plane_scan import (
+    glance_at_planes,
+    suits_a_glance,
+    suits_planes,
+)
 from treebuild.search.kernels.guesses.scan import scan
 from treebuild.search.kernels.guesses.shortlist import list_promising
 from treebuild.search.kernels.hooks import narrow
@@ -147,6 +151,9 @@ def settle(search: Search, position: Frame) -> None:
 
 @inline_entry
 def glance(search: Search, position: Frame, cutoff: int) -> None:
+    if suits_a_glance(search, position):
+        glance_at_planes(search, position)
+        return
     if not suits_planes(search, position, 0):
         settle(search, position)
     if position.lower < min(cutoff, position.upper):
