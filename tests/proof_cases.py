@@ -9,15 +9,18 @@ from typing import NamedTuple
 import plain_solver
 
 from treebuild import load_game
-from treebuild.analysis.certify import Writer
 from treebuild.games.game import Game
 from treebuild.proof.format import Proof
-from treebuild.proof.proven import check_proof
+from treebuild.proof.verify import check_proof
+from treebuild.proof.writer.certify import ProofWriter
 from treebuild.tree.model import Options
 
 
 class Case(NamedTuple):
-    """`total` is the least within the options' depth, and infinite if no tree fits it."""
+    """`total` is the least within the options' depth, and infinite if no tree fits it.
+
+    With `options.within` it is the weight of the misses.
+    """
 
     game: Game
     options: Options
@@ -26,7 +29,12 @@ class Case(NamedTuple):
     proof: Proof
 
     def check(self, proof):
-        return check_proof(proof, self.game, self.options, self.options.max_depth, 1, None)
+        """The bounds that `proof` gives on the total, or else the misses, and on the worst case."""
+        proven = check_proof(proof, self.game, self.options, self.options.max_depth, 1)
+        return (
+            proven.misses_bound if self.options.within else proven.total_bound,
+            proven.worst_bound,
+        )
 
 
 def _code_game(seed):
@@ -54,16 +62,25 @@ def _anagram_game(seed):
 
 @functools.lru_cache(maxsize=256)
 def case(seed):
-    makers = [plain_solver.random_case] * 4 + [_anagram_game, _code_game]
+    makers = [plain_solver.random_case] * 4 + [
+        _anagram_game,
+        _code_game,
+        plain_solver.random_key_case,
+    ]
     game, options = makers[seed % len(makers)](seed)
-    if not game.rules.colors:  # The plain solver is slow with many guesses.
+    if (
+        not game.rules.colors and not game.ending.verdict_of
+    ):  # The plain solver is slow with many guesses.
         game = replace(game, extra_guesses=game.extra_guesses[:6])
+    worst = plain_solver.least_worst(game, options)
+    if seed % 3 == 2:
+        within = random.Random(seed).randint(1, worst)
+        options = replace(options, minimize="misses", within=within)
     depth = options.max_depth or plain_solver.loosest_depth(game, options)
     total = plain_solver.least_total(game, options, depth)
-    worst = plain_solver.least_worst(game, options)
-    writer = Writer(game, options, threads=1 + seed % 2)
+    writer = ProofWriter(game, options, threads=1 + seed % 2)
     if worst > 1:
-        writer.add_depth(worst - 1)
+        writer.prove_depth(worst - 1)
     if total < math.inf:
-        writer.add_total(options.max_depth, total, total)
-    return Case(game, options, total, worst, writer.proof)
+        writer.prove_total(options.max_depth, total)
+    return Case(game, options, total, worst, writer.proof())

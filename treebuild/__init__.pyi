@@ -1,6 +1,5 @@
 from .analysis.adviser import Advice as Advice
 from .analysis.build import build_tree as build_tree
-from .analysis.certify import certify as certify
 from .analysis.equilibrium.search import find_equilibrium as find_equilibrium
 from .analysis.imported import import_tree as import_tree
 from .analysis.opening import Opening as Opening
@@ -35,6 +34,7 @@ from .proof.format import save_proof as save_proof
 from .proof.mixture import verify_mixture as verify_mixture
 from .proof.verify import Verification as Verification
 from .proof.verify import verify_tree as verify_tree
+from .proof.writer.certify import certify as certify
 from .solve.progress import Interrupted as Interrupted
 from .solve.progress import Progress as Progress
 from .solve.workers import ClusterError as ClusterError

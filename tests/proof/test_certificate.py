@@ -74,9 +74,11 @@ def test_exactly_the_true_depths_of_chains_pass(seed):
 
 @pytest.mark.slow
 def test_two_sets_of_twelve_anagrams_force_thirteen_guesses():
-    full = load_game("jotto", words="full")
+    full = load_game("jotto", words="full", avoid="none")
     sets = [[w for w in full.secrets if sorted(w) == sorted(key)] for key in ("spare", "stare")]
-    tree = plain_tree(load_game("jotto", words=sets[0] + sets[1], guesses="full"), minimize="worst")
+    tree = plain_tree(
+        load_game("jotto", words=sets[0] + sets[1], guesses="full", avoid="none"), minimize="worst"
+    )
     tree = certified(tree, tree.game.secrets, 13)
     assert verify_tree(tree).optimal_checked
     assert explain(tree).startswith("Two sets of twelve anagrams force a thirteenth guess")

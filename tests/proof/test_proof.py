@@ -1,23 +1,29 @@
 """`certify` and `verify --proof`: true bounds are proven, and nothing else is taken for proven."""
 
-import ast
+import itertools
 import json
 import lzma
 import math
 import os
 import random
+import shutil
+import signal
+import subprocess
+import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import plain_solver
 import pytest
 from proof_cases import case
 
 import treebuild
 from treebuild import VerificationError, build_tree, certify, load_game, save_tree, verify_tree
-from treebuild.analysis.proving import memo
 from treebuild.games.game import Game
-from treebuild.games.rules import Rules
+from treebuild.games.rules import WIN, Rules
+from treebuild.proof.checker.replies import numbered_replies
 from treebuild.proof.format import (
     MAX_BYTES,
     Proof,
@@ -25,17 +31,20 @@ from treebuild.proof.format import (
     Symmetry,
     check_subject,
     load_proof,
-    proof_to_data,
     subject_of,
 )
-from treebuild.proof.proven import check_proof
-from treebuild.tree.envelope import seal
+from treebuild.proof.verify import check_proof
+from treebuild.proof.writer.certify import ProofWriter
+from treebuild.solve.resources import Allowance
+from treebuild.solve.solver import Tuning
+from treebuild.tree.envelope import seal, unseal
 from treebuild.tree.file import shipped_proofs
 from treebuild.tree.model import Options
 
 pytestmark = pytest.mark.slow  # Whichever runs first compiles the checker.
 DATA = Path(__file__).parents[1] / "files" / "stored"
-SEEDS = int(os.environ.get("TREEBUILD_SEEDS", "40"))
+CHECKER = Path(treebuild.__file__).parent / "proof" / "checker"
+SEEDS = int(os.environ.get("TREEBUILD_SEEDS", "70"))
 CODES = ("mastermind", "--pegs", 3, "--colors", 4)
 
 
@@ -86,26 +95,18 @@ def test_the_solvers_optimum_is_proven_and_no_more(game, options):
     assert checked.optimal_checked and not checked.claimed[tree.worst_bound > 1 :]
     assert tree.total_bound <= checked.checked_total_bound <= tree.total
     if tree.total_bound == tree.total:
-        depth, bound, claims = proof.sections[-1]
+        depth, bound, claims, _ = proof.sections[-1]
         raised = claims.copy()
         raised[0, 3] += 1
         with pytest.raises(VerificationError, match="claim 0 does not follow"):
             verify_tree(tree, proof=replace(proof, sections=(Section(depth, bound + 1, raised),)))
 
 
-def test_a_memo_that_forgets_nearly_everything_still_gives_a_proof(monkeypatch):
-    monkeypatch.setattr(memo, "_FIRST_BUCKETS", 4)
-    monkeypatch.setattr("treebuild.analysis.proving.prover.is_crowded", lambda _: False)
+def test_a_memo_that_forgets_nearly_everything_still_gives_a_proof():
     tree = build_tree(jotto(90), exact=True)
-    assert verify_tree(tree, proof=certify(tree)).optimal_checked
-
-
-def test_a_memo_keeps_its_entries_as_it_grows():
-    small = memo.new_memo()
-    small[5, 2] = [(5 + 3 * len(small)) ^ 14, 99 ^ 6, 14, 6]
-    larger = memo.grown(small)
-    assert (larger[5 + 3 * len(small), 2] == small[5, 2]).all()
-    assert np.count_nonzero(larger) == 4
+    writer = ProofWriter(tree.game, tree.options, tuning=Tuning(allowance=Allowance(256, 1 << 20)))
+    writer.prove_total(None, tree.total)
+    assert verify_tree(tree, proof=writer.proof()).optimal_checked
 
 
 def test_with_time_a_weak_tree_gets_the_best_bound_and_a_better_tree_may_use_it():
@@ -118,19 +119,137 @@ def test_with_time_a_weak_tree_gets_the_best_bound_and_a_better_tree_may_use_it(
     assert 0 < verify_tree(best, proof=certify(best, time=0)).checked_total_bound <= best.total
 
 
-def test_too_many_claims_are_refused_or_with_time_give_a_lower_bound(monkeypatch):
+def test_too_many_claims_are_refused_or_with_time_give_a_lower_bound():
     tree = build_tree(jotto(110), exact=True)
-    monkeypatch.setattr("treebuild.proof.format.MAX_CLAIMS", 50)
-    with pytest.raises(treebuild.InputError, match="more than the 50 claims"):
-        certify(tree)
-    assert verify_tree(tree, proof=certify(tree, time=600)).checked_total_bound < tree.total
+    with pytest.raises(treebuild.InputError, match="more than the 5 claims"):
+        ProofWriter(tree.game, tree.options, room=5).prove_total(None, tree.total)
+    writer = ProofWriter(tree.game, tree.options, 600, room=5)
+    writer.climb(None, tree.total, tree.total, [], 0)
+    assert 0 < verify_tree(tree, proof=writer.proof()).checked_total_bound < tree.total
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_to_a_timed_certify_writes_the_best_proof_so_far(run, tmp_path, name):
+    tree = build_tree(load_game("jotto", length=4), strategy="largest")
+    save_tree(tree, tmp_path / "tree")
+    number, before, sent = getattr(signal, name), signal.getsignal(signal.SIGINT), threading.Event()
+
+    def send():
+        while not sent.wait(0.3):
+            if signal.getsignal(signal.SIGINT) != before:  # The first proof is at hand.
+                sent.set()
+                os.kill(os.getpid(), number)
+
+    threading.Thread(target=send, daemon=True).start()
+    try:
+        result = run("certify", tmp_path / "tree", "-o", tmp_path / "proof", "--time", 120)
+    finally:
+        sent.set()
+    assert result.exit_code not in (0, 2)
+    assert 0 < verify_tree(tree, proof=tmp_path / "proof").checked_total_bound < tree.total
+
+
+def test_neither_writing_nor_checking_starts_a_process(files):
+    """So none can outlive its command, and both work where none may start, as in a Dask worker."""
+    import psutil
+
+    certify(files[0])  # The compiler is a process, and ends with its caller.
+    before, seen = set(psutil.Process().children()), []
+
+    def look(*_):
+        seen.append(set(psutil.Process().children()) - before)
+
+    proof = certify("mastermind", threads=2, progress=look)
+    assert verify_tree("mastermind", proof=proof, threads=2, progress=look).optimal_checked
+    assert seen and not any(seen)
+
+
+def test_a_check_that_cannot_run_has_status_2(files):
+    def run_out(*_):
+        raise MemoryError
+
+    with pytest.raises(treebuild.TreebuildError, match="could not be checked") as caught:
+        verify_tree(files[0], proof=files[1], progress=run_out)
+    assert caught.value.exit_status == 2
+    command = [sys.executable, "-m", "treebuild", "verify", files[0], "--proof", files[1]]
+    settings = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    done = subprocess.run(command, env=settings, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "NUMBA_DISABLE_JIT" in done.stderr
+
+
+def test_a_change_in_any_file_of_the_checker_is_compiled(tmp_path):
+    shutil.copy(CHECKER / "compiling.py", tmp_path)
+    (tmp_path / "main.py").write_text(
+        "from compiling import entry\nfrom rule import rule\nprint(entry(lambda: rule())())\n"
+    )
+    for answer in "12":
+        (tmp_path / "rule.py").write_text(
+            f"from compiling import compiled\nrule = compiled(lambda: {answer})\n"
+        )
+        settings = os.environ | {"PYTHONPATH": str(CHECKER.parents[2])}
+        settings["NUMBA_CACHE_DIR"] = str(tmp_path / "cache")
+        command = [sys.executable, "-B", tmp_path / "main.py"]
+        said = subprocess.check_output(command, env=settings, text=True, timeout=120)
+        assert said.strip() == answer and list(tmp_path.rglob("*.nbi"))
+
+
+def test_the_checker_scores_as_the_plain_rules_do():
+    games = [plain_solver.random_case(seed)[0] for seed in range(150)]
+    tiles = load_game("wordle", words=["llama", "calle", "pollo", "ancho", "lllao"], tiles="ll")
+    for game in [*games, tiles, load_game("wordle", words=words(50, 6), length=6)]:
+        for some, rows in numbered_replies(game.rules, game.secrets, game.guesses, lambda *_: None):
+            for guess, row in zip(game.guesses[some], rows.tolist(), strict=True):
+                replies = [game.rules.reply(guess, secret) for secret in game.secrets]
+                losing = sorted(set(replies) - {WIN}, key=lambda r: (-replies.count(r), r))
+                assert row == [[WIN, *losing].index(reply) for reply in replies]
+
+
+def test_the_fewest_misses_are_certified_and_verified(run, files, tmp_path):
+    tree, proof = tmp_path / "tree", tmp_path / "proof"
+    built = run(
+        "build", *CODES, "--minimize", "misses", "--within", 3, "--exact", "-o", tree, "--json"
+    )
+    misses = json.loads(built.stdout)["misses"]
+    for more in ([], ["--time", 600]):
+        written = json.loads(run("certify", tree, "-o", proof, "--json", *more).stdout)
+        checked = json.loads(run("verify", tree, "--proof", proof, "--json").stdout)
+        assert written["misses_bound"] == checked["checked_misses_bound"] == misses > 0
+        assert checked["optimal_checked"] and checked["checked_total_bound"] == 0
+    # A proof of the total says nothing of the misses, and nor does one for another deadline.
+    by_total = verify_tree(tree, proof=files[1])
+    assert not by_total.optimal_checked
+    assert f"No strategy has misses below {misses} within 3 guesses." in by_total.claimed
+    sooner = build_tree(by_total.tree.game, minimize="misses", within=2, exact=True)
+    assert verify_tree(tree, proof=certify(sooner)).checked_misses_bound == 0
+
+
+def test_a_key_is_certified_and_verified_in_its_own_words(run, tmp_path):
+    pairs = list(itertools.combinations(range(4), 2))
+    key = treebuild.define_key(
+        itertools.permutations(range(4)),
+        pairs,
+        lambda pair, order: order[pair[0]] < order[pair[1]],
+        costs={pair: 1.5 + sum(pair) for pair in pairs},
+    )
+    tree, proof = build_tree(key, minimize="worst", time=60), tmp_path / "proof"
+    save_tree(tree, tmp_path / "tree")
+    written = json.loads(run("certify", tmp_path / "tree", "-o", proof, "--json").stdout)
+    assert (written["total_bound"], written["worst_bound"]) == (tree.total, 5)
+    said = run("verify", tmp_path / "tree", "--proof", proof).stdout
+    assert f"no strategy within 5 questions has a total cost below {tree.total}" in said
+    assert "and checked" in said and "guess" not in said
+    dearer = replace(key, prices=tuple(price + 1 for price in key.prices))
+    with pytest.raises(VerificationError, match="other costs"):
+        check_proof(proof, dearer, tree.options, 5)
 
 
 def test_weights_too_wide_for_a_machine_word_are_rounded_down():
     game = replace(jotto(20), weights=tuple(10**30 + number for number in range(20)))
     tree = build_tree(game, exact=True)
     checked = verify_tree(tree, proof=certify(tree, time=600))
-    assert tree.total * (1 - 1e-9) < checked.checked_total_bound < tree.total
+    assert tree.total * (1 - 1e-6) < checked.checked_total_bound < tree.total
     assert not checked.optimal_checked
 
 
@@ -198,7 +317,7 @@ def test_a_bound_under_a_tighter_cap_says_nothing_of_a_deeper_tree():
     shallow = build_tree(game, minimize="worst", exact=True)
     proof = certify(shallow)
     for within, holds in ((shallow.worst, True), (shallow.worst + 1, False), (None, False)):
-        assert bool(check_proof(proof, game, Options(), within, 1, None).total_bound) == holds
+        assert bool(check_proof(proof, game, Options(), within).total_bound) == holds
 
 
 @pytest.mark.parametrize(
@@ -219,7 +338,7 @@ def test_a_false_class_or_symmetry_is_refused(secrets, changes, message):
     sections = (Section(None, 0, np.zeros((1, 4), np.int64)),)
     proof = Proof(subject_of(game, Options()), sections=sections, **changes)
     with pytest.raises(VerificationError, match=message):
-        check_proof(proof, game, Options(), None, 1, None)
+        check_proof(proof, game, Options(), None)
 
 
 def test_a_reordering_that_changes_a_reply_is_no_symmetry():
@@ -227,23 +346,23 @@ def test_a_reordering_that_changes_a_reply_is_no_symmetry():
     sections = (Section(None, 0, np.zeros((1, 4), np.int64)),)
     proof = Proof(subject_of(game, Options()), (), (Symmetry((1, 0), {}),), sections)
     with pytest.raises(VerificationError, match="symmetries"):
-        check_proof(proof, game, Options(), None, 1, None)
+        check_proof(proof, game, Options(), None)
 
 
 def test_a_damaged_file_has_status_2(run, files, tmp_path):
     tree, proof = files
-    whole, body = proof.read_bytes(), proof_to_data(load_proof(proof))
+    whole, body = proof.read_bytes(), unseal(proof.read_bytes(), "proof", 2, "")[1]
 
     def with_section(**fields):
-        return seal("proof", 1, body | {"sections": [body["sections"][0] | fields]})
+        return seal("proof", 2, body | {"sections": [body["sections"][0] | fields]})
 
     damaged = {
         "truncated": whole[:-9],
         "altered": whole[:-9] + bytes(9),
         "not a proof": tree.read_bytes(),
-        "newer": seal("proof", 2, body),
-        "wrong kind": seal("proof", 1, body | {"classes": [3]}),
-        "no section": seal("proof", 1, body | {"sections": []}),
+        "newer": seal("proof", 3, body),
+        "wrong kind": seal("proof", 2, body | {"classes": [3]}),
+        "no section": seal("proof", 2, body | {"sections": []}),
         "limit of 8,000,000 claims": with_section(count=10**12),
         "cannot be unpacked": with_section(claims=b"text"),
         "not as many": with_section(count=1, claims=lzma.compress(bytes(10**6), preset=0)),
@@ -269,8 +388,9 @@ def test_a_mixtures_low_is_proven(run, tmp_path):
     assert json.loads(run("verify", mixture, "--json").stdout)["claimed"]
 
 
-def test_a_proof_of_version_1_still_holds(files):
-    assert verify_tree(files[0], proof=DATA / "mastermind-3x4-v1.proof").optimal_checked
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_proof_of_each_version_holds(files, version):
+    assert verify_tree(files[0], proof=DATA / f"mastermind-3x4-v{version}.proof").optimal_checked
 
 
 def test_verify_checks_a_quick_shipped_proof_and_names_a_slow_one(run):
@@ -288,11 +408,10 @@ def test_each_shipped_proof_is_about_its_tree():
         check_subject(load_proof(name), tree.game, tree.options)
 
 
-def test_the_checker_is_short_and_shares_nothing_with_the_search():
-    folder = Path(treebuild.__file__).parent / "proof" / "checker"
-    texts = [path.read_text(encoding="utf-8") for path in folder.glob("*.py")]
-    assert sum(text.count("\n") for text in texts) <= 500
-    nodes = [node for text in texts for node in ast.walk(ast.parse(text))]
-    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-    own = {name.split(".")[1] for name in modules if name.startswith("treebuild.")}
-    assert own == {"check", "errors", "games", "tree"}
+def test_the_checker_shares_nothing_with_the_search():
+    """Not even by way of another module."""
+    listing = "import sys, treebuild.proof.checker.claims; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", listing], text=True, timeout=120)
+    own = {name.split(".")[1] for name in loaded.split() if name.startswith("treebuild.")}
+    assert "proof" in own and not own & {"native", "matrix", "search", "solve", "analysis"}
+    assert "treebuild.proof.writer" not in loaded

@@ -1,10 +1,8 @@
 """The checker is hard to fool. TREEBUILD_MUTATIONS=100000 tries more than the usual few hundred."""
 
-import functools
 import os
 import random
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,20 +10,17 @@ import pytest
 from proof_cases import case
 
 from treebuild import InputError, VerificationError
-from treebuild.analysis.proving.prover import Prover
-from treebuild.proof.checker import table as tables
-from treebuild.proof.checker.positions import start_of
-from treebuild.proof.format import Section, Symmetry, proof_from_data, proof_to_data
+from treebuild.proof.format import NO_TREE, Symmetry, proof_from_data, proof_to_data
 from treebuild.tree.envelope import seal, unseal
 
 MUTATIONS = int(os.environ.get("TREEBUILD_MUTATIONS", "400"))
-PARENT, GUESS, REPLY, GAIN = range(4)
+PARENT, GUESS, REPLY, BOUND = range(4)
 WILD = [-1, 0, 1, 255, 256, 2**31, 2**32, 2**61, 2**62, 2**63 - 1, -(2**63)]
 
 
 def raise_bounds(claims, chance):
     chosen = [chance.random() < chance.choice([0.2, 1]) for _ in claims]
-    claims[chosen, GAIN] += chance.choice([1, 1, 2, 50])
+    claims[chosen, BOUND] += chance.choice([1, 1, 2, 50])
     return claims
 
 
@@ -49,7 +44,7 @@ def rest_on_itself(claims, chance):
         claims[index, PARENT] = index
         return claims
     guess = claims[index, GUESS] if index else chance.randrange(12)
-    return np.vstack([claims, [index, guess, claims[index, REPLY] or 1, claims[index, GAIN]]])
+    return np.vstack([claims, [index, guess, claims[index, REPLY] or 1, claims[index, BOUND]]])
 
 
 def alter_position(claims, chance):
@@ -59,8 +54,13 @@ def alter_position(claims, chance):
 
 def invent_claims(claims, chance):
     """Something for the largest part of every guess, which is what a raised bound lacks."""
-    parent, gain = chance.choice([0, chance.randrange(len(claims))]), chance.choice([1, 9, 2**61])
-    return np.vstack([claims, [[parent, guess, 1, gain] for guess in range(chance.randint(1, 20))]])
+    parent, bound = (
+        chance.choice([0, chance.randrange(len(claims))]),
+        chance.choice([3, 9, 40, 2**61]),
+    )
+    return np.vstack(
+        [claims, [[parent, guess, 1, bound] for guess in range(chance.randint(1, 20))]]
+    )
 
 
 def write_wild_number(claims, chance):
@@ -100,62 +100,67 @@ def invent_symmetry(proof, game, chance):
 OF_GAME = [invent_class, drop_class, invent_symmetry]
 
 
+def unit_of(proof, section):
+    return proof.unit * (1 if section.within else proof.price_unit)
+
+
 def forged(known, chance):
     """A proof with a few changes. Mostly it claims too much, and it states what it claims."""
-    proof, (depth, _, claims) = known.proof, chance.choice(known.proof.sections)
-    claims, changes = claims.copy(), chance.choices(OF_CLAIMS + OF_GAME, k=chance.randint(1, 3))
+    proof, section = known.proof, chance.choice(known.proof.sections)
+    depth, claims, first = section.max_depth, section.claims.copy(), int(section.claims[0, BOUND])
     aim = chance.choice(["same", "total", "total", "total", "depth", "no tree"])
     if aim == "depth":
         depth = chance.choice([None, (depth or 0) + 1])
-    claims[0, GAIN] = tables.NO_TREE if aim == "no tree" else claims[0, GAIN] + (aim == "total")
-    for change in changes:
+    claims[0, BOUND] = NO_TREE if aim == "no tree" else first + (aim == "total")
+    for change in chance.choices(OF_CLAIMS + OF_GAME, k=chance.randint(1, 3)):
         if change in OF_CLAIMS:
             claims = change(claims, chance)
         else:
             proof = change(proof, known.game, chance)
-    bound = 0
-    with suppress(VerificationError):
-        replies = tables.plain_replies(known.game, known.options, 1, lambda *_: None)
-        table, unit, tail = tables.make_table(known.game, known.options, proof, *replies)
-        secrets = start_of(table).secrets
-        capacity = int(table.weights[secrets] @ table.turn_of[: len(secrets)])
-        if proof is not known.proof:
-            # If the checker takes an invented class or symmetry, make the very most of it.
-            table = table._replace(max_depth=tables.NO_CAP if depth is None else depth)
-            prover = Prover(table, False, 1, 0, lambda *_: None)
-            prover.reach(tables.NO_TREE, "")
-            found = prover.claims(prover.bounds[-1], 100_000)
-            claims = claims if found is None else found
-        gain = int(claims[0, GAIN])
-        bound = None if gain >= tables.NO_TREE else max(unit * (capacity + gain + tail), 0)
-    return replace(proof, sections=(Section(depth, bound, claims),))
+    raised = unit_of(proof, section) * (int(claims[0, BOUND]) - first)
+    bound = None if claims[0, BOUND] >= NO_TREE else max((section.bound or 0) + raised, 0)
+    return replace(proof, sections=(section._replace(max_depth=depth, bound=bound, claims=claims),))
 
 
 def through_a_file(proof):
-    return proof_from_data(unseal(seal("proof", 1, proof_to_data(proof)), "proof", 1, "file")[1])
+    return proof_from_data(unseal(seal("proof", 2, proof_to_data(proof)), "proof", 2, "file")[1])
+
+
+def outcome_of(known, proof):
+    """Whatever the checker accepts must be true."""
+    try:
+        total, worst = known.check(through_a_file(proof))
+    except (VerificationError, InputError) as error:
+        return "false claim" if "does not follow" in str(error) else "refused"
+    assert total <= known.total
+    assert worst <= known.worst
+    return "true"
 
 
 @pytest.mark.slow
-def test_no_changed_proof_confirms_a_false_bound(monkeypatch):
-    scored = functools.lru_cache(1)(functools.partial(tables.plain_replies, watch=lambda *_: None))
-
-    def plain_replies(game, options, threads, watch):
-        number_of, cells = scored(game, options, threads)
-        return number_of, cells.copy()
-
-    monkeypatch.setattr(tables, "plain_replies", plain_replies)
+def test_no_changed_proof_confirms_a_false_bound():
     outcomes, each_game = Counter(), max(MUTATIONS // 1000, 10)
     for number in range(MUTATIONS):
         known = case(number // each_game)
-        if not known.proof.sections:
-            continue
-        try:
-            proven = known.check(through_a_file(forged(known, random.Random(number))))
-        except (VerificationError, InputError) as error:
-            outcomes["false claim" if "does not follow" in str(error) else "refused"] += 1
-        else:
-            assert proven.total_bound <= known.total, number
-            assert proven.worst_bound <= known.worst, number
-            outcomes["true"] += 1
+        if known.proof.sections:
+            outcomes[outcome_of(known, forged(known, random.Random(number)))] += 1
     print(dict(outcomes))
     assert min(outcomes[kind] for kind in ("false claim", "refused", "true")) > MUTATIONS // 20
+
+
+@pytest.mark.slow
+def test_no_claim_holds_above_the_true_cost_of_the_start():
+    """With or without a class or a symmetry that was made up, and with every other claim true."""
+    for seed in range(MUTATIONS // 10):
+        known, chance = case(seed), random.Random(seed)
+        for section in known.proof.sections:
+            if section.bound is None:
+                raised = section._replace(max_depth=section.max_depth + 1)
+            else:
+                claims, unit = section.claims.copy(), unit_of(known.proof, section)
+                claims[0, BOUND] += 1
+                raised = section._replace(bound=section.bound + unit, claims=claims)
+            proof = replace(known.proof, sections=(raised,))
+            assert outcome_of(known, proof) == "false claim", seed
+            for change in OF_GAME:
+                assert outcome_of(known, change(proof, known.game, chance)) != "true", seed

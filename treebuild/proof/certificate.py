@@ -22,6 +22,8 @@ def check_certificate(tree: Tree, work_limit: int = WORK_LIMIT) -> bool:
 
     A certificate whose secrets can be solved sooner than it says is a VerificationError.
     """
+    if tree.game.ending.verdict_of:
+        raise VerificationError("A certificate is about secrets that are guessed, not about a key.")
     game, turns, starts = tree.game, tree.certified_depth - 1, _starts(tree)
     forced = [word for start in starts for word in start]
     try:

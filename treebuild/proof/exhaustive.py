@@ -3,16 +3,18 @@
 It checks certificates, so it is short enough to check by eye, and shares nothing with the search
 that builds trees. It rests on one fact: where every guess is always legal, whatever solves a set
 solves its subsets.
+
+A *chain* is a set of secrets that every other guess answers alike, and that is left on its own once
+one of them is guessed. The rest can only be tried in turn, so `k` of them need `k` turns.
 """
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, TypeAlias
 
 from treebuild.games.rules import WIN, Rules
-from treebuild.proof.chains import find_chains
 
 # Chains by number, in order, so that those which need the most turns come first.
-Position: TypeAlias = tuple[int, ...]
+Chains: TypeAlias = tuple[int, ...]
 # A bit for each guess.
 Guesses: TypeAlias = int
 
@@ -42,7 +44,7 @@ class Exhaustive:
         self._words, self._work_left = [*guesses, *forced], work_limit
         # Spending before the work refuses a hopeless size at once.
         self._spend(_STEPS_PER_REPLY * len(secrets) * (len(self._words) + len(secrets)))
-        chains = find_chains(rules, secrets, self._words, forced)
+        chains = _find_chains(rules, secrets, self._words, forced)
         self._needs = [chain.need for chain in chains]
         self._replies = [chain.replies for chain in chains]
         self._losing = [_guesses_by_losing_reply(replies) for replies in self._replies]
@@ -50,7 +52,7 @@ class Exhaustive:
         self._legal: Guesses = (1 << len(guesses)) - 1
         self._steps_per_set = 1 + len(guesses) // _GUESSES_PER_STEP
         self._pairs: dict[tuple[int, int], Guesses] = {}
-        self._obstacles: dict[tuple[Position, int], Position] = {}
+        self._obstacles: dict[tuple[Chains, int], Chains] = {}
 
     def solvable(self, turns: int, opening: Sequence[str]) -> bool:
         """Whether some strategy that starts with `opening` always wins within `turns` guesses."""
@@ -61,13 +63,13 @@ class Exhaustive:
         left = max(turns - len(opening), 0)
         return not any(self._obstacle(position, left) for position in positions)
 
-    def _obstacle(self, position: Position, turns: int) -> Position:
+    def _obstacle(self, position: Chains, turns: int) -> Chains:
         """Some of `position` that cannot be solved in `turns`, or nothing if all of it can."""
         if (position, turns) not in self._obstacles:
             self._obstacles[position, turns] = self._search(position, turns)
         return self._obstacles[position, turns]
 
-    def _search(self, position: Position, turns: int) -> Position:
+    def _search(self, position: Chains, turns: int) -> Chains:
         needs = [self._needs[chain] for chain in position]
         if all(before + need <= turns for before, need in enumerate(needs)):
             return ()  # Guess them one by one.
@@ -96,7 +98,7 @@ class Exhaustive:
         """
         return sum(int(self._widest**depth) for depth in range(turns))
 
-    def _overfilling(self, position: Position, turns: int) -> Guesses:
+    def _overfilling(self, position: Chains, turns: int) -> Guesses:
         """The guesses that leave a part over the capacity of `turns`."""
         overfilling = 0
         for index, chain in enumerate(position):
@@ -112,7 +114,7 @@ class Exhaustive:
                 overfilling |= at_least[room]
         return overfilling
 
-    def _leaving_whole(self, position: Position) -> Guesses:
+    def _leaving_whole(self, position: Chains) -> Guesses:
         self._spend(len(position) * self._steps_per_set)
         guesses = self._legal
         for chain in position:
@@ -127,7 +129,7 @@ class Exhaustive:
             self._pairs[first, second] = sum(ours[r] & theirs.get(r, 0) for r in ours)
         return self._pairs[first, second]
 
-    def _parts(self, position: Position, guess: int) -> list[Position]:
+    def _parts(self, position: Chains, guess: int) -> list[Chains]:
         """The losing parts, hardest first."""
         self._spend(2 * len(position))
         parts: dict[str, list[int]] = {}
@@ -136,7 +138,7 @@ class Exhaustive:
         parts.pop(WIN, None)
         return sorted(map(tuple, parts.values()), key=self._hardness, reverse=True)
 
-    def _hardness(self, position: Position) -> int:
+    def _hardness(self, position: Chains) -> int:
         return sum(int(_HARDNESS_PER_TURN ** self._needs[chain]) for chain in position)
 
     def _spend(self, steps: int) -> None:
@@ -151,3 +153,40 @@ def _guesses_by_losing_reply(replies: list[str]) -> dict[str, Guesses]:
         guesses[reply] = guesses.get(reply, 0) | 1 << guess
     guesses.pop(WIN, None)
     return guesses
+
+
+class Chain(NamedTuple):
+    """`replies` has one for each guess, and a win for each of the chain's own words."""
+
+    need: int
+    replies: list[str]
+
+
+def _find_chains(
+    rules: Rules, secrets: Sequence[str], guesses: Sequence[str], apart: Collection[str]
+) -> list[Chain]:
+    """Each secret in one chain, the longest first. The words in `apart` are chains of one."""
+    groups: dict[str, list[str]] = {}
+    for secret in secrets:
+        groups.setdefault("".join(sorted(rules.letters.of(secret))), []).append(secret)
+    chains = []
+    for group in groups.values():
+        # Where an anagram wins, anagrams are found together. So no guess wins against two chains.
+        words = group[:1] if rules.anagram_wins else group
+        rows = [[rules.reply(guess, word) for guess in guesses] for word in words]
+        columns = [set(column) for column in zip(*rows, strict=True)]
+        if (
+            all(len(column - {WIN}) <= 1 for column in columns)
+            and all(_is_left_alone(rules, words, secrets, word) for word in words)
+            and not any(word in apart for word in words)
+        ):
+            chains.append(Chain(len(words), [WIN if WIN in c else c.pop() for c in columns]))
+        else:
+            chains += [Chain(1, row) for row in rows]
+    return sorted(chains, key=lambda chain: -chain.need)
+
+
+def _is_left_alone(rules: Rules, words: list[str], secrets: Sequence[str], guess: str) -> bool:
+    replies = set(rules.split(words, guess)) - {WIN}
+    others = (secret for secret in secrets if secret not in words)
+    return not replies or replies.isdisjoint(rules.split(others, guess))

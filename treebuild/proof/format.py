@@ -1,4 +1,4 @@
-"""A proof of the total as plain data, and its file. docs/proofs.md describes the format.
+"""A proof as plain data, and its file. docs/proofs.md describes the format.
 
 Nothing here is trusted: the checker holds whatever is read against the tree's own game.
 """
@@ -9,33 +9,37 @@ import lzma
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
+from msgspec import Meta, Struct, field
 from numpy.typing import NDArray
 
 from treebuild.errors import InputError, VerificationError
 from treebuild.files import FilePath, read_limited, shown, write_atomically
 from treebuild.games.game import Game
 from treebuild.text import byte_size
-from treebuild.tree.envelope import seal, unseal
-from treebuild.tree.fields import field_of, items_of
+from treebuild.tree.envelope import Count, naming, seal, typed, unseal
 from treebuild.tree.file import shipped_proofs
 from treebuild.tree.model import Options
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 32 * 2**20
 MAX_CLAIMS = 8_000_000
 MAX_SECTIONS = 4
 MAX_SYMMETRIES = 256
 MAX_PLACES = 32
 MAX_CLASS_SIZE = 1000
+MAX_GUESSES = 255  # that lead to a claim's position
+NO_TREE = 1 << 61  # Above every total, so a bound this high says that no tree fits.
+GLANCED = 32  # A part of up to so many secrets needs no claim for its one-ply bound.
 # What a check may take for its table and its claims, which leaves room in 2 GB for the rest.
 _MOST_MEMORY = 1600 * 2**20
 _MEMORY_PER_CLAIM = 170
 _PLANES = 8
 
 Claims: TypeAlias = NDArray[np.int64]
+_Positive = Annotated[int, Meta(ge=1)]
 
 
 class Symmetry(NamedTuple):
@@ -48,12 +52,14 @@ class Symmetry(NamedTuple):
 class Section(NamedTuple):
     """Says that no tree within `max_depth` has a total under `bound`, or if None, that none fits.
 
-    Each claim is a row of parent, guess, reply and gain.
+    With `within`, the total is the weight of the secrets that take more guesses than that. Each
+    claim is a row of parent, guess, reply and bound.
     """
 
     max_depth: int | None
     bound: int | None
     claims: Claims
+    within: int | None = None
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -61,12 +67,16 @@ class Proof:
     """Claims that bound the total, or the worst case, of every tree for one game and its options.
 
     `subject` has a digest of each thing that it is about. It says nothing until it is checked.
+    Claims count weights in `unit`s and costs in `price_unit`s. A proof of version 1 has no unit,
+    and its claims give their bounds as gains over capacity.
     """
 
     subject: dict[str, bytes]
     classes: tuple[tuple[str, ...], ...] = ()
     symmetries: tuple[Symmetry, ...] = ()
     sections: tuple[Section, ...] = ()
+    unit: int | None = 1
+    price_unit: int = 1
 
     def __repr__(self) -> str:
         return f"<Proof: {self.claims:,} claims>"
@@ -77,13 +87,26 @@ class Proof:
 
     @property
     def total_bound(self) -> int:
-        """What it says of the total, in scaled weights."""
-        return max((section.bound or 0 for section in self.sections), default=0)
+        """What it says of the total, in scaled weights, under its tightest cap."""
+        return self.bound_within(0)
+
+    def bound_within(self, cap: int | None, within: int | None = None) -> int:
+        """What it says of the trees that keep to `cap`: of their total, or their misses `within`.
+
+        Those trees are also among the trees within any higher cap.
+        """
+        bounds = (
+            each.bound or 0
+            for each in self.sections
+            if each.within == within
+            and (each.max_depth is None or (cap is not None and cap <= each.max_depth))
+        )
+        return max(bounds, default=0)
 
     @property
     def worst_bound(self) -> int:
         """What it says of the worst case."""
-        unfit = (depth or 0 for depth, bound, _ in self.sections if bound is None)
+        unfit = (each.max_depth or 0 for each in self.sections if each.bound is None)
         return max(unfit, default=0) + 1
 
     @property
@@ -98,16 +121,18 @@ ProofSource: TypeAlias = Proof | FilePath
 def subject_of(game: Game, options: Options) -> dict[str, bytes]:
     rules, letters, table = game.rules, game.rules.letters, game.rules.table
     playable = {*game.guesses, *options.opening, *options.first_from}
-    facts = {
+    facts: dict[str, object] = {
         "rules": [rules.family, rules.scoring, rules.anagram_wins, rules.guess_rule],
         "letters": [letters.tiles, letters.fold_accents, letters.same],
         "secrets": game.secrets,
-        "guesses": game.guesses[len(game.secrets) :],
+        "guesses": [guess for guess in game.guesses if guess not in game.weight_of],
         "replies": table and [table.secrets, table.guesses, table.replies, _hex(table.cells)],
         "weights": list(game.weight_of.values()),
         "avoided words": sorted(game.avoided & playable),
         "options": [options.max_depth, options.opening, sorted(options.first_from)],
     }
+    if verdict_of := game.ending.verdict_of:
+        facts |= {"costs": game.prices, "labels": [verdict_of[case] for case in game.secrets]}
     return {name: _digest(fact) for name, fact in facts.items()}
 
 
@@ -128,11 +153,24 @@ def check_subject(proof: Proof, game: Game, options: Options) -> None:
         raise VerificationError(f"It was made for other {' and '.join(other)}.")
 
 
+def scored_words(game: Game) -> tuple[str, ...]:
+    """The words that replies are counted over. Under `ultra`, a guess too must fit the replies."""
+    if game.rules.guess_rule == "ultra":
+        return tuple(filter(game.rules.can_be_secret, game.guesses))
+    return game.secrets
+
+
+def numbered_words(game: Game, options: Options) -> dict[str, int]:
+    """The number by which a claim names each guess."""
+    secrets = () if game.ending.verdict_of else scored_words(game)
+    words = dict.fromkeys([*secrets, *game.guesses, *options.opening, *options.first_from])
+    return {word: number for number, word in enumerate(words)}
+
+
 def table_bytes(game: Game, options: Options) -> int:
     """The size of the checker's table of replies."""
-    rows = game.guesses if game.rules.guess_rule == "ultra" else game.secrets
-    columns = len({*game.guesses, *options.opening, *options.first_from})
-    return len(rows) * columns * np.min_scalar_type(len(game.rules.kind.replies())).itemsize
+    cells = len(scored_words(game)) * len(numbered_words(game, options))
+    return cells * np.min_scalar_type(len(game.rules.kind.replies())).itemsize
 
 
 def most_claims(game: Game, options: Options) -> int:
@@ -158,10 +196,8 @@ def load_proof(source: FilePath) -> Proof:
     """The proof in a file, or the shipped proof of that name. It is well formed, and unchecked."""
     name = shown(source)
     _, body = unseal(read_limited(proof_path(source), MAX_BYTES), "proof", FORMAT_VERSION, name)
-    try:
+    with naming(name):
         return proof_from_data(body)
-    except InputError as error:
-        raise InputError(f"{name} is malformed. {error}") from None
 
 
 def proof_path(source: FilePath) -> Path:
@@ -170,49 +206,74 @@ def proof_path(source: FilePath) -> Path:
     return Path(source) if is_file else shipped_proofs().get(os.fspath(source), Path(source))
 
 
-def proof_to_data(proof: Proof) -> dict[str, Any]:
-    return {
-        "subject": proof.subject,
-        "classes": [{"secrets": list(members)} for members in proof.classes],
-        "symmetries": [
-            {"places": list(places), "from": "".join(renaming), "to": "".join(renaming.values())}
+def proof_to_data(proof: Proof) -> object:
+    return _StoredProof(
+        proof.subject,
+        [_StoredClass(members) for members in proof.classes],
+        [
+            _StoredSymmetry(places, "".join(renaming), "".join(renaming.values()))
             for places, renaming in proof.symmetries
         ],
-        "sections": [
-            {"max_depth": depth, "bound": bound, "count": len(claims), "claims": _packed(claims)}
-            for depth, bound, claims in proof.sections
+        [
+            _StoredSection(len(claims), _packed(claims), depth, bound, within)
+            for depth, bound, claims, within in proof.sections
         ],
-    }
+        proof.unit,
+        proof.price_unit,
+    )
 
 
 def proof_from_data(data: object) -> Proof:
-    symmetries, sections = items_of(data, "symmetries", dict), items_of(data, "sections", dict)
-    counts = [field_of(section, "count", int) for section in sections]
-    classes = [tuple(items_of(each, "secrets", str)) for each in items_of(data, "classes", dict)]
+    stored = typed(data, _StoredProof)
+    counts = [section.count for section in stored.sections]
+    classes = tuple(each.secrets for each in stored.classes)
     for count, limit, what in (
         (max(map(len, classes), default=0), MAX_CLASS_SIZE, "secrets in a class"),
-        (len(symmetries), MAX_SYMMETRIES, "symmetries"),
-        (len(sections), MAX_SECTIONS, "sections"),
+        (len(stored.symmetries), MAX_SYMMETRIES, "symmetries"),
+        (len(stored.sections), MAX_SECTIONS, "sections"),
         (sum(counts), MAX_CLAIMS, "claims"),
     ):
         if count > limit:
             raise InputError(f"It has more than the limit of {limit:,} {what}.")
     if not counts or 0 in counts:
         raise InputError("It has no section, or one with no claim.")
+    if any(len(s.old) != len(s.new) or len(s.places) > MAX_PLACES for s in stored.symmetries):
+        raise InputError("A symmetry has too many places, or symbols that do not pair off.")
     return Proof(
-        field_of(data, "subject", dict),
-        tuple(classes),
-        tuple(map(_symmetry_from_data, symmetries)),
-        tuple(map(_section_from_data, sections, counts)),
+        stored.subject,
+        classes,
+        tuple(Symmetry(s.places, dict(zip(s.old, s.new, strict=True))) for s in stored.symmetries),
+        tuple(Section(s.max_depth, s.bound, _unpacked(s), s.within) for s in stored.sections),
+        stored.unit,
+        stored.price_unit,
     )
 
 
-def _symmetry_from_data(data: object) -> Symmetry:
-    places = items_of(data, "places", int)
-    old, new = field_of(data, "from", str), field_of(data, "to", str)
-    if len(old) != len(new) or len(places) > MAX_PLACES:
-        raise InputError("A symmetry has too many places, or symbols that do not pair off.")
-    return Symmetry(tuple(places), dict(zip(old, new, strict=True)))
+class _StoredClass(Struct):
+    secrets: tuple[str, ...]
+
+
+class _StoredSymmetry(Struct):
+    places: tuple[Count, ...]
+    old: str = field(name="from")
+    new: str = field(name="to")
+
+
+class _StoredSection(Struct):
+    count: Count
+    claims: bytes
+    max_depth: Count | None = None
+    bound: Count | None = None
+    within: _Positive | None = None
+
+
+class _StoredProof(Struct):
+    subject: dict[str, bytes]
+    classes: list[_StoredClass]
+    symmetries: list[_StoredSymmetry]
+    sections: list[_StoredSection]
+    unit: _Positive | None = None
+    price_unit: _Positive = 1
 
 
 def _packed(claims: Claims) -> bytes:
@@ -222,18 +283,15 @@ def _packed(claims: Claims) -> bytes:
     columns[1] = np.where(columns[0] == 0, columns[1], claims[:, 1])
     planes = columns.view(np.uint8).reshape(4, -1, _PLANES).swapaxes(1, 2).tobytes()
     # The bytes are no text, and repeat only nearby.
-    settings = {"id": lzma.FILTER_LZMA2, "dict_size": 1 << 16, "lc": 4, "pb": 0}
+    settings = {"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 16, "lc": 4, "pb": 0}
     return lzma.compress(planes, filters=[settings])
 
 
-def _section_from_data(data: dict[Any, Any], count: int) -> Section:
-    max_depth, bound = (
-        None if data.get(key) is None else field_of(data, key, int)
-        for key in ("max_depth", "bound")
-    )
+def _unpacked(section: _StoredSection) -> Claims:
+    count = section.count
     unpacker, size = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=2**27), 4 * _PLANES * count
     try:
-        planes = unpacker.decompress(field_of(data, "claims", bytes), size + 1)
+        planes = unpacker.decompress(section.claims, size + 1)
     except lzma.LZMAError:
         planes = b""
     if len(planes) != size or not unpacker.eof:
@@ -244,4 +302,4 @@ def _section_from_data(data: dict[Any, Any], count: int) -> Section:
     sums = np.concatenate([[0], np.cumsum(guesses)])
     guesses[:] = sums[1:] - sums[np.maximum.accumulate(np.arange(count) * (parents != 0))]
     parents[:] = np.cumsum(parents)
-    return Section(max_depth, bound, claims)
+    return claims

@@ -9,7 +9,7 @@ from treebuild.errors import VerificationError
 from treebuild.files import FilePath
 from treebuild.games.rules import Turn
 from treebuild.games.typed import format_position
-from treebuild.proof.proven import check_proof
+from treebuild.proof.verify import check_proof
 from treebuild.text import quoted
 from treebuild.tree.file import load_mixture
 from treebuild.tree.mixture import Mixture

@@ -2,20 +2,31 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from treebuild.errors import InputError, TreebuildError, VerificationError
+from treebuild.files import shown
+from treebuild.games.game import Game
+from treebuild.machine import every_core
 from treebuild.proof.certificate import check_certificate
 from treebuild.proof.exhaustive import WORK_LIMIT
-from treebuild.proof.proven import Proven, check_proof
 from treebuild.text import counted
 from treebuild.tree.file import TreeSource, as_tree
-from treebuild.tree.model import Tree, bounded_depth
+from treebuild.tree.model import Options, Tree, bounded_depth
 from treebuild.tree.replay import check_claims
 
 if TYPE_CHECKING:
     from treebuild.proof.format import ProofSource
 
 CertificateStatus = Literal["none", "checked", "claimed"]
+
+
+class Proven(NamedTuple):
+    """The bounds that a proof gave, in scaled weights. The defaults say nothing."""
+
+    total_bound: int = 0
+    worst_bound: int = 1
+    misses_bound: int | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,11 @@ class Verification:
         return self.tree.game.unscaled(self.proven.total_bound)
 
     @property
+    def checked_misses_bound(self) -> int | float:
+        """The same for the misses of a tree that minimizes them."""
+        return self.tree.game.unscaled_weight(self.proven.misses_bound or 0)
+
+    @property
     def checked_worst_bound(self) -> int:
         """The bound on the worst case that needs no trust in the file."""
         certified = self.tree.certified_depth if self.certificate == "checked" else 1
@@ -42,17 +58,24 @@ class Verification:
         """Whether the check itself proved that the tree is optimal."""
         if self.tree.options.minimize == "worst":
             return self.checked_worst_bound == self.tree.worst
+        if self.tree.options.minimize == "misses":
+            return (self.proven.misses_bound or 0) == self.tree.missed
         return self.proven.total_bound == self.tree.figures.total
 
     @property
     def checked(self) -> list[str]:
         """What the check proved, in sentences."""
-        tree = self.tree
+        tree, terms = self.tree, self.tree.game.terms
+        ended = "gets its answer" if tree.game.ending.verdict_of else "is found"
+        secrets = sum(tree.figures.histogram.values())
         facts = [
-            f"Every secret is found ({len(tree.game.secrets):,} in all), and every guess is legal.",
-            f"The total of {tree.total:,}, the worst of {tree.worst} and the histogram are true.",
-            "Neither bound is above the tree's own figure.",
+            f"Every secret {ended} ({secrets:,} in all), and every {terms.guess} is legal.",
+            f"The {terms.total} of {tree.total:,}, the worst of {tree.worst} and the histogram "
+            "are true.",
+            "No bound is above the tree's own figure.",
         ]
+        if self.proven.misses_bound:
+            facts.append(f"By the proof, no {self._no_misses_below(self.proven.misses_bound)}")
         if self.certificate == "checked":
             facts.append(f"{self._certified()}, so no strategy has a smaller worst case than that.")
         if self.proven.total_bound:
@@ -71,6 +94,8 @@ class Verification:
         tree, claims = self.tree, []
         if tree.total_bound > self.proven.total_bound or not self.proven.total_bound:
             claims.append(f"No {self._no_total_below(tree.total_bound)}")
+        if tree.misses_bound > (self.proven.misses_bound or 0):
+            claims.append(f"No {self._no_misses_below(tree.misses_bound)}")
         if tree.worst_bound > self.checked_worst_bound:
             claims.append(f"No strategy has a worst case below {tree.worst_bound}.")
         if self.certificate == "claimed":
@@ -81,7 +106,10 @@ class Verification:
 
     def summary(self) -> dict[str, Any]:
         """The object that `verify --json` prints."""
+        has_misses = self.tree.options.within is not None
+        misses = {"checked_misses_bound": self.checked_misses_bound} if has_misses else {}
         return self.tree.summary() | {
+            **misses,
             "checked": self.checked,
             "claimed": self.claimed,
             "certificate": self.certificate,
@@ -91,12 +119,18 @@ class Verification:
         }
 
     def _no_total_below(self, bound: int) -> str:
-        tree = self.tree
-        within = f" within {tree.worst} guesses" if tree.options.minimize == "worst" else ""
-        return f"strategy{within} has a total below {tree.game.unscaled(bound):,}."
+        tree, terms = self.tree, self.tree.game.terms
+        within = f" within {terms.count(tree.worst)}" if tree.options.minimize == "worst" else ""
+        return f"strategy{within} has a {terms.total} below {tree.game.unscaled(bound):,}."
+
+    def _no_misses_below(self, bound: int) -> str:
+        game, within = self.tree.game, self.tree.options.within or 0
+        misses = f"{game.unscaled_weight(bound):,}"
+        return f"strategy has misses below {misses} within {game.terms.count(within)}."
 
     def _optimal(self) -> str:
-        figure = "worst case" if self.tree.options.minimize == "worst" else "mean"
+        others = {"worst": "worst case", "misses": "misses"}
+        figure = others.get(self.tree.options.minimize, self.tree.game.terms.mean)
         return f"The tree is optimal for the {figure}."
 
     def _certified(self) -> str:
@@ -115,9 +149,10 @@ def verify_tree(
 ) -> Verification:
     """Replay every secret by the plain rules, and check the certificate and `proof`.
 
-    Raises VerificationError at the first thing that is false. `proof` is one from `certify`, a
-    file or a shipped name. `work_limit` caps the steps spent on the certificate. `progress` is
-    told what the proof's check is doing, how far it is, and of how much.
+    Raises VerificationError at the first thing that is false, and another TreebuildError if the
+    check cannot run. `proof` is one from `certify`, a file or a shipped name. `work_limit` caps the
+    steps spent on the certificate. `progress` is told what the proof's check is doing, how far it
+    is, and of how much.
     """
     tree = as_tree(tree)
     check_claims(tree, tree.game.rules.split)
@@ -126,3 +161,40 @@ def verify_tree(
         return Verification(tree, "none", proven)
     status: CertificateStatus = "checked" if check_certificate(tree, work_limit) else "claimed"
     return Verification(tree, status, proven)
+
+
+def check_proof(
+    source: "ProofSource | None",
+    game: Game,
+    options: Options,
+    cap: int | None,
+    threads: int | None = None,
+    watch: Callable[[str, int, int], object] | None = None,
+) -> Proven:
+    """What the proof says of the trees that take at most `cap` guesses, or a VerificationError."""
+    if threads is not None and threads < 1:
+        raise InputError(f"The number of threads must be 1 or more, not {threads}.")
+    if source is None:
+        return Proven()
+    # Imported late, since a check with no proof needs neither numpy nor numba.
+    from treebuild.proof.format import Proof, check_subject, load_proof, most_claims
+
+    name = "The proof" if isinstance(source, Proof) else shown(source)
+    try:
+        proof = source if isinstance(source, Proof) else load_proof(source)
+        check_subject(proof, game, options)
+        if proof.claims > (most := most_claims(game, options)):
+            raise InputError(f"{name} has more than the limit of {most:,} claims for this game.")
+        from treebuild.proof.checker.claims import check_sections
+
+        threads = min(threads or every_core(), every_core())
+        check_sections(game, options, proof, threads, watch or (lambda *_: None))
+    except VerificationError as error:
+        raise VerificationError(f"{name} fails its check. {error}") from None
+    except TreebuildError:
+        raise
+    except Exception as error:  # Out of memory or threads, say. That is no verdict on the proof.
+        cause = ": ".join([type(error).__name__, *str(error).splitlines()[:1]])
+        raise TreebuildError(f"{name} could not be checked. {cause}") from error
+    misses = None if options.within is None else proof.bound_within(cap, options.within)
+    return Proven(proof.bound_within(cap), proof.worst_bound, misses)

@@ -11,8 +11,10 @@ from treebuild.cli.display import stage_display
 from treebuild.cli.options import json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
 from treebuild.cli.summary import game_line, labelled
+from treebuild.errors import Stopped
 from treebuild.tree.file import as_strategy, shipped_mixtures, shipped_trees
 from treebuild.tree.mixture import Mixture
+from treebuild.tree.model import Tree
 
 if TYPE_CHECKING:
     from treebuild.proof.format import Proof
@@ -26,27 +28,44 @@ if TYPE_CHECKING:
 @resource_options
 @json_option
 def command(source: str, output: str | None, as_json: bool, **settings: Any) -> None:
-    """Write a proof of TREE's bound on the total, or of a mixture's low.
+    """Write a proof of TREE's bound on the total or the misses, or of a mixture's low.
 
     'treebuild verify TREE --proof FILE' checks it, without trusting the search.
     """
-    from treebuild.analysis.certify import certify
-    from treebuild.proof.format import save_proof
+    from treebuild.proof.writer.certify import certify
 
     strategy = as_strategy(source)
     shipped = (shipped_trees() | shipped_mixtures()).values()
     destination = Destination(output, f"{Path(source).stem}.proof", [source, *shipped])
-    with stage_display() as watch:
-        proof = certify(strategy, **settings, progress=watch)
+    try:
+        with stage_display() as watch:
+            proof = certify(strategy, **settings, progress=watch)
+    except Stopped as stop:
+        _deliver(stop.best, strategy, destination, as_json)
+        raise
+    _deliver(proof, strategy, destination, as_json)
+
+
+def _deliver(
+    proof: "Proof", strategy: Tree | Mixture, destination: Destination, as_json: bool
+) -> None:
+    from treebuild.proof.format import save_proof
+
     facts: dict[str, Any] = {"game": strategy.game.name, "claims": proof.claims}
     rows = {"Game": game_line(strategy.game)}
     if isinstance(strategy, Mixture):
         facts["low"] = proof.total_bound / sum(strategy.hide_weights)
         rows["Low"] = f"at least {facts['low']} (the high is {strategy.high})"
+    elif (within := strategy.options.within) is not None:
+        bound = strategy.game.unscaled_weight(proof.bound_within(0, within))
+        facts |= {"within": within, "misses": strategy.misses, "misses_bound": bound}
+        rows["Misses"] = f"at least {bound:,} (the tree has {strategy.misses:,})"
     else:
         bound = strategy.game.unscaled(proof.total_bound)
         facts |= {"total": strategy.total, "total_bound": bound}
-        rows["Total"] = f"at least {bound:,} (the tree has {strategy.total:,})"
+        rows[strategy.game.terms.total.capitalize()] = (
+            f"at least {bound:,} (the tree has {strategy.total:,})"
+        )
     facts["worst_bound"] = proof.worst_bound
     if proof.worst_bound > 1:
         rows["Worst"] = f"at least {proof.worst_bound}"
@@ -60,9 +79,8 @@ def _is_no_weaker(new: "Proof", path: str) -> bool:
     from treebuild.proof.format import load_proof
 
     old = load_proof(path)
-    bound_at = {section.max_depth: section.bound or 0 for section in new.sections}
     return (
         new.subject == old.subject
         and new.worst_bound >= old.worst_bound
-        and all(bound_at.get(each.max_depth, 0) >= (each.bound or 0) for each in old.sections)
+        and all(new.bound_within(s.max_depth, s.within) >= (s.bound or 0) for s in old.sections)
     )

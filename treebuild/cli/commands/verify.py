@@ -17,7 +17,7 @@ from treebuild.proof.verify import Verification, verify_tree
 from treebuild.tree.file import as_strategy, shipped_proofs
 from treebuild.tree.mixture import Mixture
 
-# A table of this size takes a few seconds.
+# The check of a larger table takes over a second.
 _QUICK_CELLS = 2_000_000
 
 
@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Replay every secret of TREE by the plain rules, and check what the file claims.
 
-    The exit status is 1 if the tree or the proof fails its check, and 2 if a file cannot be read.
+    The exit status is 1 if the tree or the proof fails its check, and 2 if the check cannot run.
     """
     strategy, hint = as_strategy(source), ""
     if proof is None:
@@ -69,4 +69,4 @@ def _shipped_proof(source: str, game: Game) -> tuple[Path | None, str]:
     if not path or len(game.secrets) * len(game.guesses) <= _QUICK_CELLS:
         return path, ""
     command = f"treebuild verify {source} --proof {source}"
-    return None, f"A proof ships with it, whose check takes a minute or so: {command}"
+    return None, f"A proof ships with it, whose check takes some seconds: {command}"
