@@ -191,6 +191,10 @@ def test_a_tree_that_may_miss_shows_its_chance_and_yields_to_a_better_last_guess
     assert guess(page) == "ef" and "best chance: 67%" in page.inner_text("#prompt")
 
 
+def test_the_daily_tree_has_the_puzzle_s_limit_of_six(visit):
+    assert "chance of winning within 6 guesses" in visit("wordle-daily").inner_text("#prompt")
+
+
 def test_a_search_with_one_match_opens_it(visit):
     page = visit(hand_tree())
     for text, heading in [("over", ""), ("uzz", "fuzzy takes 2 guesses")]:

@@ -36,7 +36,7 @@ def explorer_page(
     script = "\n".join(['"use strict";', *sources])
     data = {
         "tree": _columns(view.graph, tree.game),
-        "game": _game_data(tree, most_cells),
+        "game": _game_data(tree, most_cells) | {"limits": _limits(tree, title)},
         "start": {"node": view.node, "show": "worst" if worst else ""},
     }
     texts = {
@@ -127,7 +127,6 @@ def _game_data(tree: Tree, most_cells: int) -> dict[str, Any]:
         "guessRule": rules.guess_rule,
         "lengths": [rules.min_length, rules.max_length],
         "noRepeats": rules.no_repeats,
-        "limits": _limits(tree),
         "alphabet": rules.colors or rules.letters.alphabet,
         "marks": pages.has_marks(game),
         **_attribute_data(game),
@@ -145,9 +144,9 @@ def _game_data(tree: Tree, most_cells: int) -> dict[str, Any]:
     }
 
 
-def _limits(tree: Tree) -> list[int]:
+def _limits(tree: Tree, title: str) -> list[int]:
     """The numbers of guesses within which a player hopes to win, in rising order."""
-    daily = DAILY_GUESSES if tree.game.name == DAILY_TREE else None
+    daily = DAILY_GUESSES if title == DAILY_TREE else None
     return sorted({*filter(None, [daily, tree.options.within, tree.options.max_depth])})
 
 
