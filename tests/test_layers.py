@@ -87,7 +87,6 @@ def test_no_module_imports_a_layer_above_its_own():
     assert [edge for edge in OWN_IMPORTS.edges if height(edge[0]) < height(edge[1])] == []
 
 
-@pytest.mark.xfail(reason="until analysis/proving is gone")
 def test_a_layer_uses_only_its_own_libraries():
     def allowed(module):
         return {*sys.stdlib_module_names, *LAYERS[layer_of(module)].split()}
@@ -106,7 +105,6 @@ def test_the_checker_imports_nothing_of_the_search():
     assert "games" in reached and not reached & SEARCH
 
 
-@pytest.mark.xfail(reason="until analysis/proving is gone")
 def test_no_two_classes_share_a_name():
     homes = defaultdict(list)
     for module, nodes in SOURCES.items():
