@@ -1,10 +1,13 @@
 """Where the program starts. It loads nothing until it can answer Ctrl-C."""
 
+import gc
 import os
 import sys
 
 
 def main() -> None:
+    # Modules and trees are many objects that last, which the collector would scan again and again.
+    gc.set_threshold(300_000)
     interrupted = False
 
     def interrupt(*_: object) -> None:

@@ -6,8 +6,7 @@ import pytest
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.load import load_game
 from treebuild.games.rules import Rules
-from treebuild.matrix.hints import hint_bits
-from treebuild.matrix.scores import score_matrix
+from treebuild.matrix.scores import hint_bits, score_matrix
 from treebuild.matrix.symmetry import symbols
 
 RULES = [

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -106,11 +107,12 @@ def test_each_named_processor_has_its_own_cache_file(monkeypatch):
 def test_an_edit_to_anything_that_a_kernel_imports_changes_the_cache_file(monkeypatch, tmp_path):
     kernels = library.PACKAGE.glob("*/kernels/**/*.py")
     imports = re.findall(r"from treebuild\.([\w.]+) import", "".join(map(read, kernels)))
+    shutil.copytree(library.PACKAGE, tmp_path, dirs_exist_ok=True)
     monkeypatch.setattr(library, "PACKAGE", tmp_path)
+    assert len(imports) > 20
     for module in sorted(set(imports)):
-        before, source = library.cache_file(MATRIX, 1), tmp_path / f"{module.replace('.', '/')}.py"
-        source.parent.mkdir(parents=True, exist_ok=True)
-        source.write_text("edited")
+        before = library.cache_file(MATRIX, 1)
+        (tmp_path / f"{module.replace('.', '/')}.py").write_text("edited")
         assert library.cache_file(MATRIX, 1) != before, module
 
 

@@ -11,9 +11,8 @@ from treebuild.analysis.greedy_key import greedy_key
 from treebuild.analysis.settings import MEASURES, checked_measure
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
-from treebuild.matrix.hints import hint_bits
 from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
-from treebuild.matrix.scores import score_matrix
+from treebuild.matrix.scores import hint_bits, score_matrix
 from treebuild.tree.model import Node, Options
 
 MOST_CELLS = 1 << 28

@@ -1,6 +1,5 @@
 """The `treebuild` program: finds the command, and turns errors into a sentence and a status."""
 
-import gc
 import importlib
 import os
 import sys
@@ -102,8 +101,6 @@ def _fail(message: str, status: int) -> int:
 def main() -> None:
     # No linear algebra is done, and starting its threads takes longer than a small build.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Trees are many small objects in no cycle, which the collector would scan again and again.
-    gc.set_threshold(300_000)
     prepare_streams()
     try:
         program.main()

@@ -1,15 +1,19 @@
-"""Finds the words that the search may treat as one."""
+"""Finds the secrets that the search may treat alike: anagram classes, and equal rows."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules
 from treebuild.matrix.scores import score_matrix, scoring_form, winning_form
+from treebuild.search.problem import Indices
 
 Members = tuple[str, ...]
 _CELLS_PER_CHECK = 20_000_000
+_ROWS_AT_ONCE = 32
 
 
 def in_turn(game: Game, members: Members, weight_of: Mapping[str, int]) -> Members:
@@ -63,3 +67,23 @@ def _shared_replies(rules: Rules, secrets: list[str], groups: list[Members]) -> 
         shared = (cells[: len(secrets)] == cells[len(secrets) :].diagonal()).any(axis=0)
         mixed.update(batch[index] for index in np.flatnonzero(shared))
     return mixed
+
+
+def blind_rows(cells: NDArray[Any], columns: int, own_column: Indices) -> Indices:
+    """By secret, 0 if it is not blind, or else a number that it shares with its equal rows.
+
+    A guess at a blind secret either wins or tells nothing, as in most tables. Empty if none is
+    blind, which the first few rows show of most games.
+    """
+    blind = np.arange(len(cells))
+    miss = cells[(blind + 1) % len(cells), own_column]
+    for start in range(0, len(cells), _ROWS_AT_ONCE):
+        replies = cells[start : start + _ROWS_AT_ONCE, own_column[blind]]
+        blind = blind[((replies == miss[blind]) | (replies == 0)).all(axis=0)]
+        if not len(blind):
+            return np.zeros(0, np.int32)
+    telling = np.delete(np.arange(columns), own_column[blind])
+    numbers, number_of = np.zeros(len(cells), np.int32), dict[bytes, int]()
+    for secret in blind.tolist():
+        numbers[secret] = number_of.setdefault(cells[secret, telling].tobytes(), secret + 1)
+    return numbers

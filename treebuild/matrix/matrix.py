@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.rules import History
-from treebuild.matrix.blind import blind_rows
-from treebuild.matrix.classes import Members, find_classes
+from treebuild.matrix.classes import Members, blind_rows, find_classes
 from treebuild.matrix.endgames import find_endgames
-from treebuild.matrix.hints import hint_bits
 from treebuild.matrix.scores import (
     highest_cell,
+    hint_bits,
     matrix_kernels,
     score_matrix,
     scoring_form,

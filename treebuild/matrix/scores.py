@@ -1,7 +1,9 @@
 """The reply to every guess at every secret, as a matrix of small numbers."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -126,3 +128,13 @@ def _mark_wins(
         for row in beaten.get(winning_form(rules, guess), ())
     ]
     rows.reshape(-1)[wins] = 0
+
+
+def hint_bits(words: Sequence[str], rules: Rules) -> NDArray[np.int64]:
+    """By word, a bit for each hint of hard mode. A reply reveals what guess and secret share."""
+    bit_of: dict[Hashable, int] = defaultdict((1 << place for place in count()).__next__)
+    hints = map(rules.kind.hints, map(rules.letters.of, words))
+    bits = [sum(map(bit_of.__getitem__, own)) for own in hints]
+    size = -(-len(bit_of) // 64) * 8
+    packed = bytearray().join(each.to_bytes(size, "little") for each in bits)
+    return np.frombuffer(packed, np.int64).reshape(len(words), -1)

@@ -126,11 +126,15 @@ def cache_file(sources: Sources, cell_size: int) -> Path:
     """Named for all that the code depends on, so that no edit or upgrade runs stale code."""
     target = binding.get_process_triple(), _processor()
     digest = hashlib.sha256(repr((sources, cell_size, llvmlite.__version__, target)).encode())
-    for pattern in _KERNEL_FILES:
-        for source in sorted(PACKAGE.glob(pattern)):
-            digest.update(source.read_bytes())
+    for source in _kernel_files(PACKAGE):
+        digest.update(source.read_bytes())
     folder = os.environ.get("TREEBUILD_CACHE") or user_cache_dir("treebuild", appauthor=False)
     return Path(folder, f"kernels-{digest.hexdigest()[:32]}")
+
+
+@functools.cache
+def _kernel_files(package: Path) -> list[Path]:
+    return [source for pattern in _KERNEL_FILES for source in sorted(package.glob(pattern))]
 
 
 def _load(sources: Sources, cell_size: int) -> Library:

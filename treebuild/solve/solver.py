@@ -13,14 +13,13 @@ from treebuild.search.improving import Polishing
 from treebuild.search.memo import Memo
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
-from treebuild.solve.dispatch import Dispatcher
 from treebuild.solve.misses import MissesRun
 from treebuild.solve.progress import Progress
 from treebuild.solve.resources import Allowance, allot_memory, checked_threads
 from treebuild.solve.runs import BoundRun, FitRun, RankingRun, Run, WorstRun
 from treebuild.solve.start import Start
 from treebuild.solve.task import Goal, Solution, Task
-from treebuild.solve.workers import ClusterError, Threads, Workers
+from treebuild.solve.workers import ClusterError, Dispatcher, Threads, Workers
 from treebuild.tree.model import Node
 
 if TYPE_CHECKING:

@@ -2,7 +2,14 @@
 
 from treebuild.native.language import entry, inline
 from treebuild.native.layout import Longs
-from treebuild.search.kernels.hooks import bound_on, glance, list_candidates, narrow, settle
+from treebuild.search.kernels.hooks import (
+    bound_on,
+    glance,
+    list_candidates,
+    list_fitting,
+    narrow,
+    settle,
+)
 from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.stack import as_longs, halted, take, uses
@@ -139,3 +146,17 @@ def solve_guess(search: Search, position: Frame, guess: int, cutoff: int) -> int
             offer(position, guess, total)
     search.top = mark
     return min(total, IMPOSSIBLE)
+
+
+@entry
+def list_guesses(
+    search: Search, position: Frame, for_depth: int, tickets: Longs, bounds: Longs
+) -> int:
+    """Write tickets and bounds for the guesses that a proof must try, and return their count."""
+    if for_depth:
+        count = list_fitting(search, position, tickets)
+    else:
+        count = list_candidates(search, position, IMPOSSIBLE, tickets)
+    for index in range(count):
+        bounds[index] = 0 if for_depth else bound_on(search, position, rank_on(tickets[index]))
+    return count

@@ -1,6 +1,6 @@
 """Splits a position by a guess, and gives each part its first bound."""
 
-from treebuild.native.language import bit_length, inline, kernel
+from treebuild.native.language import bit_length, entry, inline, kernel, stack_pointer
 from treebuild.native.layout import Cells, Ints, words_in
 from treebuild.search.kernels.hooks import appraise, keep_open, turn_cost
 from treebuild.search.kernels.legality import add_hints
@@ -141,3 +141,18 @@ def offer(position: Frame, guess: int, total: int) -> None:
     """Note that some tree with this first guess has this total."""
     if total < position.upper:
         position.upper, position.guess = total, guess
+
+
+@entry
+def enter(search: Search, position: Frame, recalls: int) -> None:
+    """Complete a position that has its secrets, turns, fanout and zeroed hints.
+
+    The guesses that led to it are in `search.path`.
+    """
+    position.matrix = search.matrix
+    search.floor = stack_pointer() - search.stack_room
+    for turn in range(position.depth):
+        add_hints(search, position.hints, position.hints, search.path[turn], position.secrets[0])
+    begin(search, position)
+    if recalls and is_open(position):
+        recall(search, position)
