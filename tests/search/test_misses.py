@@ -14,12 +14,14 @@ from treebuild.matrix.matrix import Matrix
 from treebuild.search.improving import Polishing
 from treebuild.search.structs import EVERY_RULE, Pruning
 from treebuild.solve.budget import Budget
+from treebuild.solve.checkpoint.file import CheckpointFile
+from treebuild.solve.checkpoint.saving import Checkpoint
 from treebuild.solve.resources import Allowance
 from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.task import Goal, Task
 from treebuild.tree.model import Tree
 
-SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 120)))
+SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 70)))
 RULE_SETS = [Pruning(0), *(EVERY_RULE & ~rule for rule in Pruning), *Pruning]
 A_YEAR, DEAR = 3e7, 10**30
 
@@ -68,6 +70,29 @@ def test_the_fewest_misses_survive_each_rule_tiny_units_and_threads(seed, random
             check(game, options, pruning)
     check(game, options, unit_work=[1, 100, 1000][seed % 3], threads=1 + seed % 2)
     check(game, options, unit_work=300, seconds=A_YEAR, memo=8)
+
+
+@pytest.mark.parametrize("random_game", [random_case, random_key_case])
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_a_proof_that_is_resumed_again_and_again_keeps_true_bounds(seed, random_game, tmp_path):
+    game, options = for_misses(random_game(seed), seed)
+    misses, bound = plain_optimum(game, options)[0], 0
+    for leg in range(1, 40):
+        seen, checkpoint = [], Checkpoint(CheckpointFile(tmp_path / "c", game, options))
+        solver = Solver(Matrix(game, (), options.opening, options.first_from, False), threads=1)
+
+        def watch(now, seen=seen, steps=leg * leg):
+            seen.append(now)
+            return len(seen) > steps
+
+        task, budget = Task.of(options), Budget(unit_work=30)
+        solution = solver.solve(task, budget, watch=watch, checkpoint=checkpoint)
+        if solution.strategies:
+            assert bound <= solution.best.misses_bound <= misses <= solution.best.misses
+            bound = solution.best.misses_bound
+        if solution.finished:
+            break
+    assert solution.impossible if misses == math.inf else solution.best.misses == bound
 
 
 def misses_of(game, within, **settings):

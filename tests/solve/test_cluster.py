@@ -224,6 +224,9 @@ def test_a_client_serves_several_builds_and_each_frees_the_workers(cluster, tmp_
     assert (tree.total, tree.optimal) == (5625, True)
     tree = build_tree(MASTERMIND, minimize="worst", time=PATIENCE, scheduler=client)
     assert (tree.worst, tree.total, tree.total_bound) == (5, 5626, 5626)
+    misses = {"minimize": "misses", "within": 4, "max_depth": 5}
+    tree = build_tree(MASTERMIND, **misses, time=PATIENCE, scheduler=client)
+    assert (tree.misses, tree.optimal, tree.total) == (539, True, 5627)
     for game in (new_game() for new_game in GAMES.values()):
         tree = build_tree(game, exact=True, scheduler=client)
         assert tree.total == build_tree(game, exact=True).total

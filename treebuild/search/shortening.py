@@ -40,8 +40,9 @@ class Shortening:
     """Looks for the least total among the trees that miss no more than `trees`.
 
     A subtree that misses nothing is searched with the deadline as its cap, and one that starts past
-    the deadline is searched freely. Above those, from the bottom up, each guess that misses no more
-    than the tree's own is tried in its place. The first guess is one of `first`, if there are any.
+    the deadline is searched freely. The last guess in time may be any secret that weighs as much.
+    Above those, from the bottom up, each guess that misses no more than the tree's own is tried in
+    its place. The first guess is one of `first`, if there are any.
     """
 
     def __init__(
@@ -89,16 +90,27 @@ class Shortening:
 
     def _node(self, position: Position, nodes: Indices, first: Sequence[int] = ()) -> PositionNode:
         chances = self._misses.deadline - len(position.path)
-        if nodes[0, HEIGHT] > chances > 0:
+        may_miss = nodes[0, HEIGHT] > chances > 0
+        if may_miss and (chances > 1 or first or self._engine.problem.verdicts.size):
             node: PositionNode = _Guarded(self._engine.problem, position, Method.SOLVE)
             node.lower = self._engine.appraise(position, Method.SOLVE).lower
             self._open(node, nodes)
             return node
-        if chances > 0:
+        if may_miss:
+            first = self._as_heavy(position, int(nodes[0, GUESS]))
+        elif chances > 0:
             position = replace(position, turns=min(position.turns, chances))
         node = root_node(self._engine, position, Method.SOLVE, first)
         start_from(self._engine, node, nodes)
         return node
+
+    def _as_heavy(self, position: Position, guess: int) -> list[int]:
+        """The legal guesses that win as much weight as `guess`; or none, if all do."""
+        problem, secrets = self._engine.problem, position.secrets
+        columns, weights = problem.own_column[secrets], problem.weights[secrets]
+        won = weights[columns == guess].sum()
+        is_legal = ~(problem.avoided[columns] & problem.innocent[secrets].any())
+        return list(columns[is_legal & (weights >= won)].tolist()) if won else []
 
     def _open(self, node: PositionNode, nodes: Indices) -> Choice:
         """The tree's first guess at `node`, with a node for each subtree."""
@@ -133,14 +145,17 @@ class Shortening:
 
     def _try_others(self, node: PositionNode, own: int) -> _Steps:
         """A guess's least total, whatever that misses, bounds what it can do here."""
-        position, is_first = node.position, node.parent is None and bool(self._first)
-        bounds = dict.fromkeys(self._first, 0) if is_first else self._engine.candidates(position)
-        others = [guess for guess, bound in bounds.items() if bound < node.upper and guess != own]
         assert node.tree
-        at_deadline, misses = (
-            replace(position, objective=self._misses),
-            self._missed(node, node.tree),
-        )
+        position, misses = node.position, self._missed(node, node.tree)
+        at_deadline, others = replace(position, objective=self._misses), self._first
+        if node.parent or not self._first:
+            totals = self._engine.candidates(position)
+            others = [
+                guess
+                for guess, bound in self._engine.candidates(at_deadline).items()
+                if bound <= misses and totals.get(guess, 0) < node.upper
+            ]
+        others = [guess for guess in others if guess != own]
         ties = yield from self._trees_under(at_deadline, others, misses + 1)
         lowest = yield from self._trees_under(position, ties, node.upper)
         for tree in sorted(lowest.values(), key=total_of):
