@@ -141,3 +141,9 @@ def test_the_last_guess_of_a_real_game_can_be_the_secret(shared):
     advice = player.advice()
     assert advice.guess in player.possible and len(player.possible) > 1
     assert (advice.chance, advice.proven) == (1 / len(player.possible), True)
+    assert new_player(tree, after, time=0, threads=1).another().guess in player.possible
+
+
+def test_the_daily_tree_is_followed_though_it_may_pass_its_limit():
+    advice = new_player("wordle-daily", **LIMITS).advice()
+    assert not advice.searched and advice.within == 6 and 0.99 < advice.chance < 1

@@ -1,5 +1,6 @@
 """What a caller may ask of a tree. It loads no search, so that `--help` starts at once."""
 
+from dataclasses import replace
 from typing import get_args
 
 from treebuild.errors import InputError
@@ -41,9 +42,14 @@ def checked_options(
 def aim_of(tree: Tree | None, max_depth: int | None = None) -> Options:
     """What advice aims at: what `tree` minimizes, within `max_depth` or else the tree's own cap."""
     own = tree.options if tree else Options()
-    daily = DAILY_GUESSES if tree and tree.game.name == DAILY_TREE else None
-    cap = checked_depth(max_depth) or own.max_depth or daily
-    return Options(own.minimize, cap, within=own.within)
+    return Options(own.minimize, checked_depth(max_depth) or own.max_depth, within=own.within)
+
+
+def with_own_limit(tree: Tree | None, source: object) -> Tree | None:
+    """`tree`, which `source` gave, for advice. The daily puzzle's has the puzzle's limit."""
+    if tree and isinstance(source, str) and source == DAILY_TREE:
+        return replace(tree, options=Options(max_depth=DAILY_GUESSES))
+    return tree
 
 
 def checked_depth(max_depth: int | None) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from treebuild.analysis.adviser import Advice, Adviser
 from treebuild.analysis.planner import PLAY_SECONDS, Planner, weighed
-from treebuild.analysis.settings import aim_of
+from treebuild.analysis.settings import aim_of, with_own_limit
 from treebuild.errors import InputError
 from treebuild.games.avoiding import offensive_words
 from treebuild.games.dictionary import is_english
@@ -38,8 +38,9 @@ def new_host(
     A mixture hides by its own chances. On a tree, a hint is its own guess. Any other hint searches
     for `time` seconds.
     """
-    source = loaded(game)
+    given, source = game, loaded(game)
     game, tree = game_and_tree(source)
+    tree = with_own_limit(tree, given)
     require_guessing(game, "Hosting")
     if secret is None:
         hidden = source.hidden_game if isinstance(source, Mixture) else game

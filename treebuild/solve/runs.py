@@ -226,7 +226,7 @@ class RankingRun(Run):
         super().__init__(start, exact, polishing)
         [self._root], self._proof = self.roots, ProofOfOptimum(self.roots, 1)
         # Each place has a tree from the start, however little time there is.
-        for guess in (self._root.rivals or [])[: start.task.top]:
+        for guess in self._likeliest()[: start.task.top]:
             if self._root.choice(guess).parts is None:
                 greedy = Unit(self._root.position, Method.RACE, (guess,))
                 self._root.offer(start.engine.run(greedy).tree)
@@ -236,6 +236,13 @@ class RankingRun(Run):
 
     def strategies(self, tie_work: int) -> list[Strategy]:
         return list(self._ranked())
+
+    def _likeliest(self) -> list[int]:
+        """With one chance left, only a guess that may win is of any use."""
+        root = self._root
+        winners = root.problem.own_column[root.position.secrets].tolist()
+        is_last = self.start.task.within == 1 and not root.problem.verdicts.size
+        return [*filter(root.lists, winners if is_last else ()), *(root.rivals or ())]
 
     def _ranked(self) -> Iterator[Strategy]:
         """By total or misses, then a guess that could be the secret, then sorted order."""
