@@ -262,6 +262,25 @@ def test_an_edited_bound_is_only_the_files_word_and_gets_no_proof(run, tmp_path)
     assert f"The bound of {tree.total} is false" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("command", "typed"),
+    [
+        (["inspect", "mastermind"], ""),
+        (["inspect", DATA / "jotto-v1.mixture"], ""),
+        (["verify", DATA / "jotto-v1.mixture"], ""),
+        (["trees"], ""),
+        (["compare", "mastermind", "mastermind"], ""),
+        (["host", "mastermind"], "hint\n"),
+    ],
+)
+def test_a_loaded_bound_is_shown_as_the_files_word(run, command, typed):
+    said = run(*command, input=typed).stdout
+    assert "on the file's word" in said
+    for line in said.splitlines():
+        is_claim = line.startswith(("Optimal:", "Low:")) or "proven best" in line
+        assert not is_claim or "on the file's word" in line
+
+
 def test_verify_says_what_the_proof_gave(run, files):
     tree, proof = files
     assert "yes, for the mean, and checked" in run("verify", tree, "--proof", proof).stdout

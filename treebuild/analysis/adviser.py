@@ -28,6 +28,8 @@ class Advice:
 
     Where the plan may take more than the game's limit of `within` guesses, `chance` is that of
     keeping to it, and `proven` says that no way to play on has a better one.
+
+    With `from_file`, `proven` is only the word of the file that a tree was loaded from.
     """
 
     guess: str
@@ -37,6 +39,7 @@ class Advice:
     proven: bool
     chance: float | None = None
     within: int | None = None
+    from_file: bool = False
 
 
 def candidates(game: Game, history: History, secrets: Sequence[str]) -> list[str]:
@@ -138,6 +141,7 @@ class Adviser:
         advice = Advice(
             best.root.guess, best.worst, self.mean(best.total), best is not self.followed, proven
         )
+        advice = replace(advice, from_file=best.from_file and proven and not is_sure)
         if not self.overruns(best):
             return advice
         return replace(advice, chance=self.chance(best), within=self.limit)
@@ -239,7 +243,8 @@ class Adviser:
         rest = self._counted(strategy_for(self.game, self.secrets, node, proven))
         # Whatever another plan saved here, it would save in the whole too.
         bound = rest.misses - (strategy.misses - strategy.misses_bound)
-        return replace(rest, misses_bound=max(bound, 0) if carries else 0)
+        bound = max(bound, 0) if carries else 0
+        return replace(rest, misses_bound=bound, from_file=strategy.from_file)
 
     def _counted(self, strategy: Strategy) -> Strategy:
         """`strategy` with its misses at the limit."""

@@ -71,7 +71,8 @@ def strategy_of(tree: Tree, aim: Options) -> Strategy:
     answers = tree.options in (uncapped, replace(uncapped, max_depth=aim.max_depth))
     proven = answers and tree.optimal and aim.minimize != "misses"
     bound = tree.total_bound if tree.options == Options() else 0
-    return Strategy(lambda: tree.root, tree.figures, bound, proven, 0, tree.misses_bound * answers)
+    misses_bound = tree.misses_bound * answers
+    return Strategy(lambda: tree.root, tree.figures, bound, proven, 0, misses_bound, tree.from_file)
 
 
 def weighed(game: Game, secrets: Sequence[str]) -> Game:

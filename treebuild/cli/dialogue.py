@@ -138,6 +138,12 @@ def _percent(share: float) -> str:
     return "<0.01%" if 0 < share < 0.0001 else f"{share:.2%}"
 
 
+def quality_text(proven: bool, from_file: bool) -> str:
+    if not proven:
+        return "best found, not proven"
+    return "proven best, on the file's word" if from_file else "proven best"
+
+
 def chance_text(chance: float | None, within: int | None) -> str:
     """A clause to add where a plan may not keep to the game's limit."""
     return "" if chance is None else f"; chance to finish within {within}: {percent(chance)}"

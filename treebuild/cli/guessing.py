@@ -8,6 +8,7 @@ from treebuild.cli.dialogue import (
     Dialogue,
     chance_text,
     is_interactive,
+    quality_text,
     say_chances,
     say_secrets,
     secrets_left,
@@ -182,9 +183,7 @@ class Guessing(Dialogue):
         self.show_guess(advice.guess)
         outlook = _to_go(self.game.terms, advice.worst) + chance_text(advice.chance, advice.within)
         if advice.searched and not self.player.adviser.opening_left:
-            outlook += (
-                f" (searched: {'proven best' if advice.proven else 'best found, not proven'})"
-            )
+            outlook += f" (searched: {quality_text(advice.proven, advice.from_file)})"
         say(f"  {secrets_left(self.game, self.player.possible)}; {outlook}")
 
     def show_guess(self, guess: str) -> None:

@@ -22,7 +22,9 @@ def bounds_text(low: float, high: float) -> tuple[str, str]:
     return f"{math.floor(below * 10**5) / 10**5:.5f}", f"{math.ceil(above * 10**5) / 10**5:.5f}"
 
 
-def describe_mixture(mixture: Mixture) -> str:
+def describe_mixture(mixture: Mixture, checked: bool | None = None) -> str:
+    """Of a mixture that was loaded, `checked` says whether a proof has borne out its low."""
+    ground = {None: "", True: ", and that is checked", False: ", on the file's word"}[checked]
     low, high = bounds_text(mixture.low, mixture.high)
     renamed = {
         "anagrams": ", with anagrams in a random order",
@@ -34,7 +36,7 @@ def describe_mixture(mixture: Mixture) -> str:
         "Guesser": counted(len(mixture.chances), "tree") + renamed.get(mixture.renaming.name, ""),
         "Hider": f"one of {counted(hidden, 'secret')}",
         "High": f"{high} (no secret costs this guesser more, on average)",
-        "Low": f"{low} (against this hider no strategy has a lower mean)",
+        "Low": f"{low} (against this hider no strategy has a lower mean{ground})",
         "Gap": f"{mixture.high - mixture.low:.5f}",
     }
     return labelled(rows)

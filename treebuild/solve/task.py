@@ -58,6 +58,7 @@ class Strategy:
     proven: bool
     misses: int = 0
     misses_bound: int = 0
+    from_file: bool = False  # whether its bounds are only a file's word
 
     @cached_property
     def root(self) -> Node:

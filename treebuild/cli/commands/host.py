@@ -10,6 +10,7 @@ from treebuild.cli.commands.review import say_review
 from treebuild.cli.dialogue import (
     Dialogue,
     chance_text,
+    quality_text,
     require_free_stdin,
     say_secrets,
     secrets_left,
@@ -97,7 +98,7 @@ class Hosting(Dialogue):
                 say_secrets(game, host.possible)
             case ["hint"]:
                 advice = host.hint()
-                quality = "proven best" if advice.proven else "best found, not proven"
+                quality = quality_text(advice.proven, advice.from_file)
                 left = secrets_left(game, host.possible)
                 outlook = chance_text(advice.chance, advice.within)
                 say(f"{left}. Try '{advice.guess}' ({quality}){outlook}.")

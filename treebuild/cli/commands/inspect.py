@@ -50,7 +50,7 @@ def _inspect_mixture(mixture: Mixture, secret: str | None, as_json: bool) -> Non
     if as_json:
         say_json(mixture.summary() | ({} if secret is None else mixture.secret_summary(secret)))
     elif secret is None:
-        say(f"{describe_mixture(mixture)}\n\n{hardest_text(mixture)}")
+        say(f"{describe_mixture(mixture, False)}\n\n{hardest_text(mixture)}")
     else:
         say(secret_text(mixture, secret))
 
@@ -71,7 +71,7 @@ def _data(view: Inspection, worst: bool, secret: str | None) -> dict[str, Any]:
 def _sections(view: Inspection, worst: bool, secret: str | None) -> list[list[str]]:
     sections = []
     if secret is None or worst:
-        figures = reports.position_lines(view) if view.history else [describe(view.tree)]
+        figures = reports.position_lines(view) if view.history else [describe(view.tree, False)]
         sections += [figures, reports.histogram_lines(view), [reports.gap_line(view)]]
         if view.within or (view.history and view.tree.options.within):
             sections.append([reports.misses_line(view)])

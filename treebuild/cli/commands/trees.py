@@ -22,6 +22,7 @@ def command(as_json: bool) -> None:
         rows = [_HEADER, *(_row(name, tree) for name, tree in trees.items())]
         say("\n".join(table_lines(rows, "<>>>>>><<")))
         _say_mixtures()
+        say("\nEach bound and low is on the file's word. 'treebuild verify NAME' checks one.")
     else:
         remark("This copy of treebuild has no shipped trees. 'treebuild build' makes one.")
 
@@ -45,5 +46,5 @@ def _row(name: str, tree: Tree) -> list[str]:
         str(tree.worst),
         str(tree.worst_bound),
         tree.options.minimize,
-        "proven" if tree.optimal else "not proven",
+        "on the file's word" if tree.optimal else "not proven",
     ]

@@ -47,7 +47,7 @@ def command(
     with stage_display() as watch:
         if isinstance(strategy, Mixture):
             result = verify_mixture(strategy, proof=proof, threads=threads, progress=watch)
-            headline = describe_mixture(strategy)
+            headline = describe_mixture(strategy, not result.claimed)
         else:
             result = verify_tree(
                 strategy, proof=proof, work_limit=work_limit, threads=threads, progress=watch
