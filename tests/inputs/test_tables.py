@@ -340,3 +340,19 @@ def test_messages_about_a_table_speak_of_no_words_or_letters(run, tmp_path, monk
     for command in commands:
         said = run(*command, input="help\nyak\nowl=no\nfull\nquit\n").output
         assert said and not re.search(r"(?i)\b(word|letter)s?\b", said), said
+
+
+def test_strict_json_reads_like_a_programs_source(saved):
+    records = [
+        {"bird": " coot", "swims?": True, "eggs": 2.50, "call": "kö\tw"},
+        {"eggs": float("nan"), "bird": "owl", "swims?": False, "call": None},
+        {"bird": "true", "swims?": "", "eggs": -1e30, "nest?": 0},
+    ]
+    for indent in (None, 1):
+        text = json.dumps(records, indent=indent)
+        strict, lenient = (read(saved(text + end), blank="none") for end in ("", " // birds"))
+        assert (strict.secrets, strict.questions) == (lenient.secrets, lenient.questions)
+        assert strict.cells == lenient.cells
+    for end in ("", " // birds"):
+        with pytest.raises(InputError, match="line 14, column 2: 'true' has no reply to 'swims"):
+            read(saved(text + end))

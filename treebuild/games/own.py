@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from operator import itemgetter
 from typing import Any
 
 from treebuild.errors import InputError
@@ -110,8 +109,8 @@ def table_game(read: SecretTable, guess_rule: str) -> Game:
     secrets, guesses = sorted(read.secrets), sorted(read.questions)
     check_texts("secret", secrets)
     check_texts("guess", guesses)
-    columns = [map(itemgetter(0), map(cells_of[guess].__getitem__, rows)) for guess in guesses]
-    table = tabulated(secrets, guesses, map(list, zip(*columns, strict=True)))
+    columns = [cells_of[guess] for guess in guesses]
+    table = tabulated(secrets, guesses, ([column[row][0] for column in columns] for row in rows))
     weight_of = dict(zip(read.secrets, read.weights, strict=False))
     return _game(TABLE, table, secrets, weight_of, guess_rule)
 

@@ -1,8 +1,8 @@
 """Games whose replies are looked up: those of a table, and those that a function gave."""
 
 import re
+import sys
 import unicodedata
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -22,16 +22,22 @@ _FORMS_NAMED = 12
 def tabulated(secrets: Sequence[str], guesses: Sequence[str], rows: Iterable[list[str]]) -> Table:
     """The table of these replies, in which a cell of a guess at its own secret does not count."""
     check_size(len(secrets), len(guesses))
-    numbers, cells = _Numbers(), array("H")
+    codes, cells = _Codes(), bytearray()
+    code = codes.__getitem__
     column_of = {guess: column for column, guess in enumerate(guesses)}
     for secret, row in zip(secrets, rows, strict=True):
         own = column_of.get(secret, len(row))
-        cells.extend(map(numbers.__getitem__, row[:own]))
-        cells.extend([0] * (own < len(row)))
-        cells.extend(map(numbers.__getitem__, row[own + 1 :]))
-    if not numbers or not column_of.keys() >= set(secrets):
-        numbers.setdefault(NO, len(numbers))
-    return Table(tuple(secrets), tuple(guesses), apart_from_win(list(numbers)), cells.tobytes())
+        cells += b"".join(map(code, row[:own]))
+        if own < len(row):
+            cells += cell_code(0) + b"".join(map(code, row[own + 1 :]))
+    needs_no = not codes or not column_of.keys() >= set(secrets)
+    replies = [*codes, NO] if needs_no and NO not in codes else [*codes]
+    return Table(tuple(secrets), tuple(guesses), apart_from_win(replies), bytes(cells))
+
+
+def cell_code(number: int) -> bytes:
+    """The number of a reply, as `Table.cells` holds it."""
+    return number.to_bytes(2, sys.byteorder)
 
 
 def check_size(secrets: int, guesses: int) -> None:
@@ -53,11 +59,11 @@ def check_texts(what: str, texts: Sequence[str]) -> None:
             raise InputError(f"The {what} {quoted(text)} comes twice.")
 
 
-class _Numbers(dict[str, int]):
-    def __missing__(self, reply: str) -> int:
+class _Codes(dict[str, bytes]):
+    def __missing__(self, reply: str) -> bytes:
         if len(self) == MAX_REPLIES:
             raise InputError(f"The game passes the limit of {MAX_REPLIES:,} different replies.")
-        return self.setdefault(reply, len(self))
+        return self.setdefault(reply, cell_code(len(self)))
 
 
 def _is_typable(text: str) -> bool:

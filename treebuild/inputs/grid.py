@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import zip_longest
 from statistics import median_high
 from typing import Any
@@ -136,14 +136,23 @@ def read_grid(source: Any, reading: TableReading, name: str) -> Grid:
         raise InputError("A table is the path of a file, a DataFrame or a list of records.")
     document.text = unicodedata.normalize("NFC", document.text)
     try:
-        return _grid(_sheet(document, joint), reading, document.notes)
+        sheet = _sheet(document, joint)
+        document.text = ""  # A large one would add a quarter to the peak of memory.
+        return _grid(sheet, reading, document.notes)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 
 
+class _Tidy(dict[str, str]):
+    """Cells with single blanks. Millions of them hold a few replies, and share those strings."""
+
+    def __missing__(self, cell: str) -> str:
+        return self.setdefault(cell, " ".join(cell.split()))
+
+
 def _sheet(document: Document, joint: str) -> Sheet:
-    """The filled rows. Millions of cells hold a few replies, so equal cells share one string."""
-    tidy = cache(lambda cell: " ".join(cell.split()))
+    """The filled rows."""
+    tidy = _Tidy().__getitem__
     if not document.separator and is_literal(document.text):
         sheet = largest_records(document.text, joint, MAX_CELLS)
         rows = zip(sheet.lines, sheet.rows, strict=True)

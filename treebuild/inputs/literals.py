@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate, chain
 
 from treebuild.errors import InputError
 from treebuild.inputs.rows import Sheet, check_limit
@@ -91,15 +92,7 @@ def parse_literals(text: str, most: int, deepest: int = MAX_NESTING) -> list[Val
 
 def largest_records(text: str, joint: str, most: int) -> Sheet:
     """The longest run of records or arrays in `text`, with `joint` between a cell's values."""
-    groups = [Value("", 1, [value for value in parse_literals(text, most) if value.items])]
-    for group in groups:  # It grows, and so the outermost come first.
-        inner = [item for item in group.items if item.items]
-        # A few arrays under names of their own wrap the records, and are none themselves.
-        wraps = any(_holds_records(item) for item in inner) and not _holds_records(group)
-        groups += inner * (wraps or len(inner) < max(len(group.items), 2))
-    runs = [group for group in groups if all(item.items for item in group.items)]
-    items = [*max(runs, key=lambda run: (_holds_records(run), len(run.items))).items]
-    sheet = record_sheet(items, most, joint)
+    sheet = _flat_json(text, most) or record_sheet(_longest_run(text, most), most, joint)
     header = sheet.header or ["?"]
     if not header[0] and header[1:] == [str(number) for number in range(len(header) - 1)]:
         # These are columns, as pandas writes them: {"bird": {"0": "coot"}} or {"bird": ["coot"]}.
@@ -108,6 +101,38 @@ def largest_records(text: str, joint: str, most: int) -> Sheet:
         header, *rows = map(list, zip(*sheet.rows, strict=True))
         return Sheet(rows, [1] * len(rows), ",", header)
     return sheet
+
+
+def _flat_json(text: str, most: int) -> Sheet | None:
+    """An array of flat records, as most large tables are. `json` reads it several times faster."""
+    if text.count("[") != 1 or 2 * text.count(":") > most:
+        return None
+    try:
+        records = json.loads(text, parse_int=str, parse_float=str, parse_constant=_scalar)
+    except (ValueError, RecursionError):
+        return None
+    # With a brace for each record, none holds another, and the braces tell their lines.
+    if not (records and len(records) == text.count("{")) or not all(
+        record and isinstance(record, dict) for record in records
+    ):
+        return None
+    lines = accumulate((part.count("\n") for part in text.split("{")[:-1]), initial=1)
+    header = [*dict.fromkeys(chain.from_iterable(records))]
+    check_limit(len(header) * len(records), most, "cells")
+    text_of = {True: "yes", False: "no", None: ""}
+    rows = [[text_of.get(cell, cell) for cell in map(record.get, header)] for record in records]
+    return Sheet(rows, [*lines][1:], ",", header)
+
+
+def _longest_run(text: str, most: int) -> list[Value]:
+    groups = [Value("", 1, [value for value in parse_literals(text, most) if value.items])]
+    for group in groups:  # It grows, and so the outermost come first.
+        inner = [item for item in group.items if item.items]
+        # A few arrays under names of their own wrap the records, and are none themselves.
+        wraps = any(_holds_records(item) for item in inner) and not _holds_records(group)
+        groups += inner * (wraps or len(inner) < max(len(group.items), 2))
+    runs = [group for group in groups if all(item.items for item in group.items)]
+    return [*max(runs, key=lambda run: (_holds_records(run), len(run.items))).items]
 
 
 def _holds_records(group: Value) -> bool:

@@ -20,10 +20,7 @@ WordList = FilePath | Iterable[str] | Mapping[str, object]
 BUNDLED = ("common", "easy", "full")
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Invisible marks, a terminal's colours, and the fences of Markdown around what was pasted.
-_NO_CONTENT = re.compile(
-    r"[\ufeff\u200b\u200e\u200f\u00ad\x1a\0]|\x1b\[[0-9;]*m|```(?<![^\n]```).*"
-)
+_INVISIBLE = "\ufeff\u200b\u200e\u200f\u00ad\x1a\0"
 
 
 @dataclass
@@ -116,7 +113,17 @@ def _decoded(data: bytes, encoding: str | None, insists: bool) -> Document:
         raise InputError(f"this is not text in {codec}. Name its --encoding.") from None
     how = "" if named else " (--encoding names another)"
     notes = [] if text.isascii() or codec.startswith("utf") else [f"read as {codec}{how}"]
-    return Document(_NO_CONTENT.sub("", text.replace("\r\n", "\n").replace("\r", "\n")), notes)
+    return Document(_content(text.replace("\r\n", "\n").replace("\r", "\n")), notes)
+
+
+def _content(text: str) -> str:
+    """`text` without Markdown's fences, a terminal's colours and invisible marks."""
+    # A pattern that begins with fixed text is found many times faster than a choice of several.
+    text = re.sub(r"```(?<![^\n]```).*", "", text)
+    text = re.sub(r"\x1b\[[0-9;]*m", "", text)
+    for mark in _INVISIBLE:
+        text = text.replace(mark, "")
+    return text
 
 
 def _codec(encoding: str) -> str:
@@ -147,7 +154,7 @@ def _workbook(data: bytes, limit: int, wanted: str | None, insists: bool) -> Doc
         raise InputError("this is no workbook that can be opened. Save it as CSV.") from None
     chose = len(shown) > 1 and not named
     notes = [f"sheet {quoted(sheet.name)} of {len(shown)} (--sheet names another)"] * chose
-    return Document(_NO_CONTENT.sub("", _csv(rows, "")), notes, ",")
+    return Document(_content(_csv(rows, "")), notes, ",")
 
 
 def _frame_rows(frame: Any) -> list[list[object]]:
