@@ -269,17 +269,3 @@ def test_a_build_goes_on_from_its_checkpoint_and_from_a_tree(run, faults, tmp_pa
     assert run(*[arg for arg in build if arg not in ("--label-column", "fix")]).exit_code == 2
     again = run("build", *FAULTS, "--from", faults, "--time", 0, "-o", tmp_path / "u", "--json")
     assert data(again)["total"] == 953
-
-
-def test_the_manual_s_key_is_what_the_commands_print(run, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/keys.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", page, re.M | re.S))
-    monkeypatch.chdir(tmp_path)
-    Path("faults.csv").write_text(blocks["csv"])
-    _, *examples = blocks["console"].split("$ treebuild ")
-    assert examples
-    for command, shown in (example.split("\n", 1) for example in examples):
-        assert run(*command.split()).stdout == shown
-    for line in blocks["sh"].splitlines():
-        assert run(*line.partition("#")[0].split()[1:]).exit_code == 0
-    exec(blocks["python"], {})

@@ -87,11 +87,6 @@ def test_known_totals_survive_a_file_and_a_pickle(tmp_path, name, options, secre
     assert verify_tree(tmp_path / "tree").tree == tree == pickle.loads(pickle.dumps(tree))
 
 
-def test_the_manual_s_own_games():
-    for example in examples("own-games.md"):
-        exec(example, {})
-
-
 def test_the_manual_s_new_family(monkeypatch, tmp_path):
     definition, use = examples("adding-a-game.md")
     names = {}

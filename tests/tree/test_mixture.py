@@ -143,6 +143,6 @@ def test_the_shipped_mixture_is_small_and_has_its_figures_in_the_manual(run):
     path = shipped_mixtures()["jotto-easy-mixed"]
     mixture = load_mixture("jotto-easy-mixed")
     assert path.stat().st_size <= 3_000_000 and mixture.high <= 7.5 and mixture.game.avoided
-    manual = (Path(__file__).parents[2] / "docs/two-players.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/analyses.md").read_text(encoding="utf-8")
     assert "| {} | {} |".format(*bounds_text(mixture.low, mixture.high)) in manual
     assert run("play", "jotto-easy-mixed", "--secret", "mover").stdout.endswith("mover X\n")

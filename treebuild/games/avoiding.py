@@ -15,7 +15,7 @@ AVOID_LISTS = {"none": 0, "profanity": 1, OFFENSIVE: 2}
 
 @cache
 def offensive_words(name: str = OFFENSIVE) -> frozenset[str]:
-    """The words of a bundled list. docs/games.md says where they come from."""
+    """The words of a bundled list. docs/reference/games.md says where they come from."""
     packed = (Path(__file__).parent / "offensive.txt.gz").read_bytes()
     paragraphs = gzip.decompress(packed).decode("ascii").split("\n\n")
     return frozenset(" ".join(paragraphs[: AVOID_LISTS[name]]).split())

@@ -74,7 +74,7 @@ def _given_entries(given: Any, reading: Reading) -> Entries:
 
 
 def _text_entries(document: Document, reading: Reading) -> Entries:
-    """The entries of a list in any of the layouts that docs/word-lists.md describes."""
+    """The entries of a list in any of the layouts of docs/reference/word-lists.md."""
     text = document.text
     check_limit(text.count("\n"), MAX_ENTRIES, _ENTRIES)
     letters = text.replace("\n", "")

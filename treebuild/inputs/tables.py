@@ -66,7 +66,8 @@ def read_table(source: Any, game: str, reading: TableReading, remark: Remark) ->
         table = _TableReader(grid, game, reading).table(name)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    sizes = counted(len(table.secrets), "secret"), counted(len(table.questions), "question")
+    column = "column" if game == "attributes" else "question"
+    sizes = counted(len(table.secrets), "secret"), counted(len(table.questions), column)
     notes = ["read " + " by ".join(sizes), *grid.notes, *[_POINTER_TO_KEYS] * (game == "table")]
     remark(f"{name}: {'; '.join(notes)}.")
     return table
@@ -262,8 +263,12 @@ class _TableReader:
             text, usual = map(quoted, self.merged[0])
             notes.append(f"{text} is read as {usual}, and so on (--keep-case keeps them apart)")
         if self.game == "attributes":
-            ordered = ", ".join(map(quoted, table.numbers)) or "no column"
-            notes.append(f"higher and lower are told of {ordered}")
+            # A column that the real game does not compare would shift every later mark.
+            marked = [
+                quoted(heading) + " (higher or lower)" * (heading in table.numbers)
+                for heading in table.questions
+            ]
+            notes.append(f"a reply has marks for {', '.join(marked)}")
         return notes
 
 

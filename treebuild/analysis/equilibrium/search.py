@@ -1,4 +1,4 @@
-"""Both sides' best play when the hider chooses freely. docs/two-players.md gives the method."""
+"""Both sides' best play when the hider chooses freely. docs/analyses.md gives the method."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The best guesses to make first whatever the replies. docs/two-players.md gives the method."""
+"""The best guesses to make first whatever the replies. docs/analyses.md gives the method."""
 
 import itertools
 import math

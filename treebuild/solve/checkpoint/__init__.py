@@ -1,1 +1,1 @@
-"""Saves what a build knows, and goes on from it. docs/long-proofs.md describes the format."""
+"""Saves what a build knows, and goes on from it. docs/tree-file.md describes the format."""
