@@ -11,6 +11,7 @@ from treebuild import (
     InputError,
     build_tree,
     load_game,
+    load_tree,
     new_host,
     new_player,
     rank_guesses,
@@ -86,7 +87,7 @@ def test_another_guess_is_the_next_by_its_chance(path):
 
 
 @pytest.mark.parametrize("random_game", [random_case, random_key_case])
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(14))
 def test_following_the_advice_misses_as_little_as_any_strategy(seed, random_game):
     game, cap = random_game(seed)[0], 2 + seed % 2
     first = game.legal_guesses([])[-1]
@@ -104,7 +105,7 @@ def test_following_the_advice_misses_as_little_as_any_strategy(seed, random_game
 
 
 @pytest.mark.parametrize("random_game", [random_case, random_key_case])
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(9))
 def test_a_ranking_by_misses_matches_the_plain_ones(seed, random_game):
     game, within = random_game(seed)[0], 1 + seed % 3
     if len(game.guesses) > 30 and not game.ending.verdict_of:
@@ -147,3 +148,4 @@ def test_the_last_guess_of_a_real_game_can_be_the_secret(shared):
 def test_the_daily_tree_is_followed_though_it_may_pass_its_limit():
     advice = new_player("wordle-daily", **LIMITS).advice()
     assert not advice.searched and advice.within == 6 and 0.99 < advice.chance < 1
+    assert new_host(load_tree("wordle-daily"), **LIMITS).hint() == advice

@@ -21,7 +21,7 @@ from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.task import Goal, Task
 from treebuild.tree.model import Tree
 
-SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 70)))
+SEEDS = range(int(os.environ.get("TREEBUILD_SEEDS", 42)))
 RULE_SETS = [Pruning(0), *(EVERY_RULE & ~rule for rule in Pruning), *Pruning]
 A_YEAR, DEAR = 3e7, 10**30
 

@@ -12,7 +12,7 @@ from treebuild.games.rules import Rules
 from treebuild.machine import checked_time
 from treebuild.solve.task import Strategy, Task
 from treebuild.tree.file import open_tree, shipped_trees
-from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Node, Options, Tree, measure
 from treebuild.tree.replay import replayed
 
 PLAY_SECONDS, REVIEW_SECONDS = 3.0, 2.0
@@ -104,6 +104,19 @@ def shipped_tree(game: Game) -> Tree | None:
         if tree.total_bound and tree.options.minimize == "mean"  # The others have no bound.
     )
     return min(own, key=lambda tree: tree.total, default=None)
+
+
+def with_own_limit(tree: Tree | None) -> Tree | None:
+    """`tree` for advice: one for the daily puzzle's game has the puzzle's limit."""
+    if not tree or tree.options != Options() or not tree.game.weights:
+        return tree
+    is_daily = tree.game.name == "wordle" and tree.game == _daily_game()
+    return replace(tree, options=Options(max_depth=DAILY_GUESSES)) if is_daily else tree
+
+
+@cache
+def _daily_game() -> Game:
+    return open_tree(shipped_trees()[DAILY_TREE])[0].game
 
 
 def _key(game: Game) -> tuple[Rules, tuple[str, ...]]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from treebuild.analysis.adviser import Adviser
-from treebuild.analysis.planner import REVIEW_SECONDS, Planner
-from treebuild.analysis.settings import aim_of, with_own_limit
+from treebuild.analysis.planner import REVIEW_SECONDS, Planner, with_own_limit
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.dictionary import with_secrets
 from treebuild.games.ending import UNKNOWN
@@ -84,8 +84,8 @@ def review_game(
     or of `game` if it is a tree. A turn takes up to three searches of `time` seconds each; None
     means until proven. The game's limit is `max_depth`, or else the tree's own.
     """
-    source, (game, tree) = game, game_and_tree(game)
-    tree = with_own_limit(tree, source)
+    game, tree = game_and_tree(game)
+    tree = with_own_limit(tree)
     planner, played = Planner(time, threads, memory), _played(game, after, secret, remark)
     aim = aim_of(tree, max_depth)
     # A turn's cost is in the mean, whatever else the tree minimizes.

@@ -1,13 +1,12 @@
 """What a caller may ask of a tree. It loads no search, so that `--help` starts at once."""
 
-from dataclasses import replace
 from typing import get_args
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
 from treebuild.games.typed import Words, parse_guesses
 from treebuild.text import Remark, quoted
-from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Objective, Options, Tree, checked_within
+from treebuild.tree.model import Objective, Options, Tree, checked_within
 
 # In the order of the numbers that `treebuild.matrix.measures` gives them.
 MEASURES = ("entropy", "eliminated", "largest", "parts")
@@ -43,13 +42,6 @@ def aim_of(tree: Tree | None, max_depth: int | None = None) -> Options:
     """What advice aims at: what `tree` minimizes, within `max_depth` or else the tree's own cap."""
     own = tree.options if tree else Options()
     return Options(own.minimize, checked_depth(max_depth) or own.max_depth, within=own.within)
-
-
-def with_own_limit(tree: Tree | None, source: object) -> Tree | None:
-    """`tree`, which `source` gave, for advice. The daily puzzle's has the puzzle's limit."""
-    if tree and isinstance(source, str) and source == DAILY_TREE:
-        return replace(tree, options=Options(max_depth=DAILY_GUESSES))
-    return tree
 
 
 def checked_depth(max_depth: int | None) -> int | None:

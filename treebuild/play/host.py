@@ -4,8 +4,8 @@ import random
 from dataclasses import replace
 
 from treebuild.analysis.adviser import Advice, Adviser
-from treebuild.analysis.planner import PLAY_SECONDS, Planner, weighed
-from treebuild.analysis.settings import aim_of, with_own_limit
+from treebuild.analysis.planner import PLAY_SECONDS, Planner, weighed, with_own_limit
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.avoiding import offensive_words
 from treebuild.games.dictionary import is_english
@@ -38,9 +38,9 @@ def new_host(
     A mixture hides by its own chances. On a tree, a hint is its own guess. Any other hint searches
     for `time` seconds.
     """
-    given, source = game, loaded(game)
+    source = loaded(game)
     game, tree = game_and_tree(source)
-    tree = with_own_limit(tree, given)
+    tree = with_own_limit(tree)
     require_guessing(game, "Hosting")
     if secret is None:
         hidden = source.hidden_game if isinstance(source, Mixture) else game

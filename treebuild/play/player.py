@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from treebuild.analysis.adviser import Advice, Adviser
-from treebuild.analysis.planner import PLAY_SECONDS, Planner, shipped_tree
-from treebuild.analysis.settings import aim_of, with_own_limit
+from treebuild.analysis.planner import PLAY_SECONDS, Planner, shipped_tree, with_own_limit
+from treebuild.analysis.settings import aim_of
 from treebuild.errors import InputError
 from treebuild.games.dictionary import wider_list, with_full_dictionary
 from treebuild.games.ending import KeyEnding
@@ -55,7 +55,7 @@ def new_player(
         tree = shipped_tree(game)
     else:
         drawn = drawn_tree(game, seed)
-        tree, game = with_own_limit(drawn, game), drawn.game
+        tree, game = with_own_limit(drawn), drawn.game
     first = parse_guesses(game, opening, remark)
     options = replace(aim_of(tree, max_depth), opening=first)
     if tree and first not in ((), (tree.root.guess,), tree.options.opening):
