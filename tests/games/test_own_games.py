@@ -27,10 +27,10 @@ from treebuild import (
 )
 from treebuild.games import catalog
 from treebuild.games.avoiding import offensive_words
+from treebuild.games.renaming import is_symmetric
 from treebuild.games.rules import FAMILIES, Turn
 from treebuild.games.typed import format_guesses, format_position, parse_guesses, parse_reply
 from treebuild.matrix.scores import score_matrix
-from treebuild.matrix.symmetry import symbols
 from treebuild.tree.model import Options
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
@@ -274,10 +274,10 @@ def test_the_offensive_list_serves_every_length_and_later_lists():
     assert game.avoided.isdisjoint(["class", "spice", "shiitake", "cocoa", "snigger"])
 
 
-@pytest.mark.parametrize(("avoid", "places"), [(["11", "22", "33"], 2), (["11"], 0)])
-def test_avoided_codes_may_break_the_symmetry(avoid, places):
+@pytest.mark.parametrize(("avoid", "holds"), [(["11", "22", "33"], True), (["11"], False)])
+def test_avoided_codes_may_break_the_symmetry(avoid, holds):
     game = load_game("mastermind", pegs=2, colors=3, avoid=avoid)
-    assert symbols(game, game.weight_of, game.guesses).shape == (9, places)
+    assert is_symmetric(game, game.weight_of) == holds
 
 
 def test_a_table_past_the_limit_in_a_tree_file_is_refused(tmp_path):

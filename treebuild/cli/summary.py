@@ -65,9 +65,7 @@ def game_line(game: Game) -> str:
         "consistent guesses": rules.guess_rule == "consistent",
         "hard mode": rules.guess_rule == "hard",
         "ultra-hard mode": rules.guess_rule == "ultra",
-        f"avoiding {counted(len(avoided), 'name' if game.rules.table else 'word')}": bool(
-            game.avoided
-        ),
+        f"avoiding {counted(len(avoided), 'name' if game.rules.table else 'word')}": bool(avoided),
     }
     return ", ".join([game.name, *(phrase for phrase, applies in phrases.items() if applies)])
 
