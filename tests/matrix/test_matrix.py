@@ -5,9 +5,9 @@ import pytest
 
 from treebuild.games.jotto import SCORINGS
 from treebuild.games.load import load_game
+from treebuild.games.renaming import is_symmetric
 from treebuild.games.rules import Rules
 from treebuild.matrix.scores import hint_bits, score_matrix
-from treebuild.matrix.symmetry import symbols
 
 RULES = [
     *(Rules("jotto", 2, 7, scoring=scoring) for scoring in SCORINGS),
@@ -60,7 +60,7 @@ def test_the_bits_that_guess_and_secret_share_are_what_hard_mode_demands():
         (lambda code: 1 + (code in ("112", "121", "211", "223", "232", "322")), False),
     ],
 )
-def test_only_the_symmetry_that_secrets_and_weights_have_is_used(weight, symmetric):
+def test_a_game_has_the_whole_symmetry_only_if_its_secrets_and_weights_do(weight, symmetric):
     game = load_game("mastermind", pegs=3, colors=4)
     weight_of = {code: weight(code) for code in game.secrets if weight(code)}
-    assert symbols(game, weight_of, game.secrets).shape == (64, 3 * symmetric)
+    assert is_symmetric(game, weight_of, game.secrets) == symmetric
