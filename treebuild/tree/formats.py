@@ -10,6 +10,9 @@ from treebuild.errors import InputError
 from treebuild.games.rules import WIN, Turn
 from treebuild.tree.model import Tree, games_played
 
+# What may part the cells of `paths` when it is read back, in order of preference.
+SEPARATORS = ",;\t|"
+
 # A spreadsheet runs a cell that begins with such a sign, in ASCII or at full width, unless an
 # apostrophe stands before it. One that parts cells at ; or | does so even within our quotes.
 _CELL_START = r"(?<![^;|])"

@@ -16,14 +16,13 @@ from treebuild.games.rules import WIN
 from treebuild.games.typed import checked_guess, parse_reply
 from treebuild.inputs.entries import MAX_CELLS
 from treebuild.inputs.literals import Value, is_literal, parse_literals
+from treebuild.inputs.rows import Row, best_separator
 from treebuild.text import quoted
-from treebuild.tree.formats import unguarded
+from treebuild.tree.formats import SEPARATORS, unguarded
 from treebuild.tree.model import MAX_DEPTH
 
 MAX_LINE_LENGTH = 100_000
 
-# The empty separator stands for blanks, arrows and any punctuation that no word has.
-_SEPARATORS = (",", ";", "\t", "|", "")
 _PUNCTUATION = " \xa0\t,;|:=>/()[]\"'"
 _SAMPLE = 200
 # From the first character that is not white space, so that blank lines cost next to nothing.
@@ -66,14 +65,26 @@ class Vocabulary:
 def line_readings(text: str, words: Vocabulary) -> list[Iterator[Written]]:
     """The games in `text` under each layout that fits it best; none if it is not such lines."""
     next(_filled_lines(text), None)  # A first line past the limit is refused as such.
-    layouts = [_Layout(text, words, mark, step) for mark in _SEPARATORS for step in (1, 2)]
+    marks = _separator(text, words), ""
+    layouts = [_Layout(text, words, mark, step) for mark in marks for step in (1, 2)]
     best = max(layout.fit for layout in layouts)
     return [layout.games() for layout in layouts if layout.fit == best > 0]
+
+
+def _separator(text: str, words: Vocabulary) -> str:
+    def guesses_set_apart(rows: list[Row]) -> int:
+        return sum(words.is_listed(unguarded(cell)) for row in rows for cell in row)
+
+    lines: list[str] = []
+    with suppress(InputError):
+        lines.extend(line for _, line in islice(_filled_lines(text), _SAMPLE))
+    return best_separator(lines, SEPARATORS, guesses_set_apart) or ","
 
 
 class _Layout:
     """One way to read the lines: every `step`th field is a guess, and any other a reply.
 
+    With no `separator`, fields are parted by blanks, arrows and any punctuation that no word has.
     `fit` is how much of the text's start makes sense that way.
     """
 

@@ -15,7 +15,7 @@ from treebuild.games.typed import format_position
 from treebuild.inputs.rows import Row, best_separator, csv_rows, lines_of, sample
 from treebuild.inputs.sources import Document
 from treebuild.text import printable, quoted
-from treebuild.tree.formats import unguarded
+from treebuild.tree.formats import SEPARATORS, unguarded
 from treebuild.tree.model import MAX_DEPTH, Node, Options
 
 _STEP = re.compile(r"(\d{1,9})[.)]\s+(.+)")
@@ -138,7 +138,8 @@ def _rows(game: Game, text: str) -> _KeyStep | None:
         return sum(game.spelled(unguarded(row[0])) in game.listed for row in rows if row[1:])
 
     lines, named = lines_of(Document(text))
-    if not (separator := named or best_separator(sample(lines), ",;\t|", starting_with_a_question)):
+    separator = named or best_separator(sample(lines), SEPARATORS, starting_with_a_question)
+    if not separator:
         return None
     rows = [
         (n, [*filter(None, map(str.strip, map(unguarded, row)))])
