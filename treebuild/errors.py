@@ -1,5 +1,7 @@
 """The errors that treebuild raises on purpose. Each message is a sentence for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -45,3 +47,12 @@ class Stopped(KeyboardInterrupt):
     def __init__(self, best: Any) -> None:
         super().__init__(best)
         self.best = best
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put the name of a file, or a place in it, before the message of an error about it."""
+    try:
+        yield
+    except (InputError, VerificationError) as error:
+        raise type(error)(f"{place}: {error}") from None

@@ -1,19 +1,18 @@
 """Guessing by a measure, such as entropy: rating every guess, and the greedy tree."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.analysis.greedy_key import greedy_key
+from treebuild.analysis.greedy_key import QuestionRater
 from treebuild.analysis.settings import MEASURES, checked_measure
 from treebuild.games.game import Game
 from treebuild.games.rules import Turn
 from treebuild.matrix.measures import PARTS, Cells, Numbers, split_costs
 from treebuild.matrix.scores import hint_bits, score_matrix
-from treebuild.tree.model import Node, Options
+from treebuild.tree.model import Choose, Node, Options, grown_tree
 
 MOST_CELLS = 1 << 28
 # Sums of the same terms in another order, or of other terms that are equal on paper, differ by
@@ -142,45 +141,40 @@ def batches(
     return (guesses[start : start + size] for start in range(0, len(guesses), size))
 
 
-class _Pending(NamedTuple):
-    """A losing reply to `parent` that has no node yet; `legal` is as it was before that turn."""
-
-    parent: Node
-    reply: str
-    secrets: Sequence[str]
-    legal: Numbers
-    turns_played: int
-
-
 def greedy_root(game: Game, options: Options, measure: str, most_cells: int = MOST_CELLS) -> Node:
     """The greedy tree of `measure`, under the guess rule, the weights, and the opening or list of
     first guesses in `options`. It takes no account of a depth cap."""
-    if game.ending.verdict_of:
-        return greedy_key(game, options, measure)
+    chooser = _asker if game.ending.verdict_of else partial(_guesser, most_cells=most_cells)
+    return grown_tree(game, game.secrets, chooser(game, options, measure))
+
+
+def _asker(game: Game, options: Options, measure: str) -> Choose:
+    rater = QuestionRater(game, measure)
+
+    def choose(cases: list[str], path: tuple[str, ...]) -> str:
+        allowed = options.first_from if options.first_from and not path else game.guesses
+        return (options.opening[len(path) :] or rater.ranked(cases, allowed))[0]
+
+    return choose
+
+
+def _guesser(game: Game, options: Options, measure: str, most_cells: int) -> Choose:
     rater = Rater(game, measure, most_cells=most_cells)
-    if options.opening:
-        root = Node(options.opening[0])
-    else:
+    # The tree grows depth first, so one list holds what is legal at each turn of the path.
+    legal = [rater.everything]
+
+    def choose(secrets: list[str], path: tuple[str, ...]) -> str:
+        turn = len(path)
+        if path and len(secrets) > 1:
+            legal[turn:] = [rater.still_legal(legal[turn - 1], path[-1], secrets)]
+        if turn < len(options.opening):
+            return options.opening[turn]
+        if path:
+            return _greedy_guess(rater, secrets, legal[-1])
         first = Rater(game, measure, options.first_from) if options.first_from else rater
-        root = Node(first.best(game.secrets, first.everything))
-    # Depth first, so that each matrix serves a whole subtree before the next one replaces it.
-    stack = _pending(game, root, game.secrets, rater.everything, 1)
-    while stack:
-        parent, reply, secrets, legal, played = stack.pop()
-        if len(secrets) > 1:
-            legal = rater.still_legal(legal, parent.guess, secrets)
-        forced = options.opening[played : played + 1]
-        node = Node(forced[0] if forced else _greedy_guess(rater, secrets, legal))
-        parent.branches[reply] = node
-        stack += _pending(game, node, secrets, legal, played + 1)
-    return root
+        return first.best(secrets, first.everything)
 
-
-def _pending(
-    game: Game, node: Node, secrets: Sequence[str], legal: Numbers, played: int
-) -> list[_Pending]:
-    parts = sorted(game.outcome(list(secrets), node.guess).open.items(), reverse=True)
-    return [_Pending(node, reply, part, legal, played) for reply, part in parts]
+    return choose
 
 
 def _greedy_guess(rater: Rater, secrets: Sequence[str], legal: Numbers) -> str:

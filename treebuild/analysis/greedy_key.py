@@ -1,4 +1,4 @@
-"""Asking by a measure, for each unit of cost: rating a key's questions, and the greedy key."""
+"""Rating a key's questions by a measure, for each unit of their cost."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,27 +8,12 @@ from numpy.typing import NDArray
 
 from treebuild.analysis.settings import checked_measure
 from treebuild.games.game import Game
-from treebuild.tree.model import Node, Options
 
 Numbers = NDArray[np.int64]
 Reals = NDArray[Any]  # floats, which numpy's types lose in a weighted count
 
 _BATCH_CELLS = 1 << 21
 _DIGITS = 12  # Past these, a gain of zero may not look like one.
-
-
-def greedy_key(game: Game, options: Options, measure: str) -> Node:
-    """As `greedy_root`, for a key."""
-    rater, start = QuestionRater(game, measure), dict[str, Node]()
-    stack = [(start, "", list(game.secrets), 0)]
-    while stack:
-        branches, reply, cases, asked = stack.pop()
-        allowed = (not asked and options.first_from) or game.guesses
-        question = (options.opening[asked:] or rater.ranked(cases, allowed))[0]
-        branches[reply] = node = Node(question)
-        parts = game.outcome(cases, question).open
-        stack += [(node.branches, reply, part, asked + 1) for reply, part in parts.items()]
-    return start[""]
 
 
 class QuestionRater:

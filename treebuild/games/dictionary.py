@@ -4,11 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from treebuild.games.game import Game
+from treebuild.games.rules import Rules
 from treebuild.inputs.sources import bundled_words
 
 # Other languages share a fifth of their short words with English at most.
 _ENGLISH_SHARE = 0.8
 _BUNDLED_SHARE = 0.9
+
+
+def dictionary_entries(name: str, rules: Rules) -> list[str]:
+    """The words of a bundled dictionary that may have the right length, if tiles count as one."""
+    longest = rules.max_length * max(map(len, rules.letters.tiles), default=1)
+    return bundled_words(name, rules.min_length, longest)
 
 
 def with_secrets(game: Game, words: Iterable[str]) -> Game:
@@ -66,6 +73,5 @@ def _entries(name: str, game: Game) -> list[str]:
     rules = game.rules
     if rules.colors or rules.table:
         return []
-    longest = rules.max_length * max(map(len, rules.letters.tiles), default=1)
-    words = bundled_words(name, rules.min_length, longest)
+    words = dictionary_entries(name, rules)
     return words if rules.letters.plain else list(map(game.spelled, words))

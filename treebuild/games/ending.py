@@ -15,7 +15,7 @@ UNKNOWN = "?"
 Verdict = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Terms:
     """The words in which a game speaks to people."""
 

@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from treebuild.errors import InputError
 from treebuild.games.catalog import TABLE, checked_rules
@@ -18,9 +18,13 @@ from treebuild.games.table import (
     MAX_REPLIES,
     Table,
     apart_from_win,
+    cell_code,
     check_texts,
 )
 from treebuild.text import counted, quoted
+
+if TYPE_CHECKING:
+    from treebuild.inputs.numbers import Number
 
 MAX_CASES = 200_000
 
@@ -38,11 +42,13 @@ def key_game(
     questions: Sequence[str],
     columns: Sequence[Sequence[Cell]],
     *,
-    weights: Sequence[int | Fraction] = (),
-    costs: Sequence[int | Fraction] = (),
+    weights: Sequence["Number"] = (),
+    costs: Sequence["Number"] = (),
     labels: Sequence[str] = (),
 ) -> Game:
     """The key whose `columns` hold, for each of `questions`, the cell of each of `secrets`."""
+    from fractions import Fraction  # late, since playing a tree does without
+
     check_texts("secret", secrets)
     check_texts("question", questions)
     check_texts("label", list(set(labels)))
@@ -147,7 +153,7 @@ def _cases_by_row(
     replies = sorted(set(itertools.chain.from_iterable(cells)))
     if len(replies) > MAX_REPLIES:
         raise InputError(f"The key passes the limit of {MAX_REPLIES:,} different replies.")
-    code = {reply: array("H", [number]).tobytes() for number, reply in enumerate(replies)}
+    code = {reply: cell_code(number) for number, reply in enumerate(replies)}
     most = min(MAX_CASES, MAX_CELLS // len(questions))
     codes = {cell: [code[reply] for reply in cell] for cell in cells}
     certain = {cell: code[cell[0]] for cell in cells if len(cell) == 1}
@@ -222,7 +228,7 @@ def _case_names(
     return names
 
 
-def _scaled(numbers: Sequence[int | Fraction]) -> tuple[list[int], int]:
+def _scaled(numbers: Sequence["Number"]) -> tuple[list[int], int]:
     """The numbers as integers, and the least factor that makes them so."""
     scale = math.lcm(*{number.denominator for number in numbers})
     return [number.numerator * (scale // number.denominator) for number in numbers], scale

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.files import STDIN
 from treebuild.games.avoiding import OFFENSIVE
 from treebuild.games.catalog import TABLE, TABLE_GAMES, Length, rules_of
@@ -141,7 +141,7 @@ def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
     table = read_table(given["table"], name, reading, reader.remark)
     if "weights" in given:
         table = replace(table, weights=reader.weights(given["weights"], table.secrets))
-    try:
+    with located(table.source):
         if name == "attributes":
             return attribute_game(table, given.get("guess_rule", "any"))
         if name == TABLE:
@@ -155,8 +155,6 @@ def _table_game(name: str, given: Mapping[str, Any], reader: Reader) -> Game:
             costs=table.costs,
             labels=table.labels,
         )
-    except InputError as error:
-        raise InputError(f"{table.source}: {error}") from None
     if line := undecided_line(game):
         reader.remark(line)
     return game

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.games.attributes import ATTRIBUTES, attribute_table
 from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.ending import UNKNOWN
@@ -82,10 +82,7 @@ def define_key(
         try:
             given = reply(asked[question], hidden[secret])
         except Exception as error:
-            raise InputError(
-                f"The reply to the question {quoted(question)} at the secret {quoted(secret)} "
-                f"raised {type(error).__name__}: {error}"
-            ) from error
+            raise _failed_reply(f"question {quoted(question)}", secret, error) from error
         if isinstance(given, set | frozenset):
             return tuple(sorted(set(map(str, given)))) or (UNKNOWN,)
         return (str(given),)
@@ -144,16 +141,10 @@ def _by_name(what: str, given: Iterable[Any]) -> dict[str, Any]:
 
 
 def _weights(weights: Mapping[Any, object], secrets: Mapping[str, Any]) -> dict[str, Number]:
-    if not hasattr(weights, "items"):
-        raise InputError("The weights must be a mapping of each secret to a number.")
-    given = {str(secret): str(weight) for secret, weight in weights.items()}
-    if strangers := sorted(given.keys() - secrets.keys()):
-        raise InputError(f"{quoted(strangers[0])} has a weight, but is not a secret.")
+    given = _texts_by_name("weight", weights, "secret", secrets)
     entries = Entries(list(secrets), [given.get(name, "") for name in secrets])
-    try:
+    with located("The secrets"):
         return entries.summed_weights(dict(enumerate(secrets)), None)
-    except InputError as error:
-        raise InputError(f"The secrets: {error}") from None
 
 
 def _replies(
@@ -165,11 +156,15 @@ def _replies(
             try:
                 row.append("" if name == secret_name else str(reply(guess, secret)))
             except Exception as error:
-                raise InputError(
-                    f"The reply to the guess {quoted(name)} at the secret {quoted(secret_name)} "
-                    f"raised {type(error).__name__}: {error}"
-                ) from error
+                raise _failed_reply(f"guess {quoted(name)}", secret_name, error) from error
         yield row
+
+
+def _failed_reply(asked: str, secret: str, error: Exception) -> InputError:
+    return InputError(
+        f"The reply to the {asked} at the secret {quoted(secret)} "
+        f"raised {type(error).__name__}: {error}"
+    )
 
 
 def _parted(column: list[Cell]) -> list[Cell]:
@@ -181,17 +176,24 @@ def _parted(column: list[Cell]) -> list[Cell]:
     return [tuple(parts[cell]) for cell in column]
 
 
+def _texts_by_name(
+    what: str, given: Mapping[Any, object], owner: str, names: Mapping[str, Any]
+) -> dict[str, str]:
+    if not hasattr(given, "items"):
+        raise InputError(f"The {what}s must be a mapping of each {owner} to its {what}.")
+    text_of = {str(name): str(value) for name, value in given.items()}
+    if strangers := text_of.keys() - names.keys():
+        raise InputError(f"{quoted(min(strangers))} has a {what}, but is not a {owner}.")
+    return text_of
+
+
 def _values(
     what: str, given: Mapping[Any, object] | None, owner: str, names: Mapping[str, Any]
 ) -> list[str]:
     """The text of what `given` holds for each of `names`; nothing if nothing is given."""
     if given is None:
         return []
-    if not hasattr(given, "items"):
-        raise InputError(f"The {what}s must be a mapping of each {owner} to its {what}.")
-    value_of = {str(name): str(value) for name, value in given.items()}
-    if strangers := value_of.keys() - names.keys():
-        raise InputError(f"{quoted(min(strangers))} has a {what}, but is not a {owner}.")
+    value_of = _texts_by_name(what, given, owner, names)
     if missing := names.keys() - value_of.keys():
         raise InputError(f"The {what} of {quoted(min(missing))} is missing.")
     return [value_of[name] for name in names]

@@ -4,9 +4,10 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.games.avoiding import AVOID_LISTS, avoided_under
 from treebuild.games.catalog import checked_rules
+from treebuild.games.dictionary import dictionary_entries
 from treebuild.games.game import Game
 from treebuild.games.languages import letters_for
 from treebuild.games.pegs import all_codes
@@ -15,7 +16,7 @@ from treebuild.games.selection import Selection
 from treebuild.inputs.entries import MAX_BYTES, Entries, Reading
 from treebuild.inputs.numbers import Number, is_number, scaled
 from treebuild.inputs.rows import unquoted
-from treebuild.inputs.sources import WordList, bundled_words, is_bundled, name_of, read_document
+from treebuild.inputs.sources import WordList, is_bundled, name_of, read_document
 from treebuild.text import Remark, counted, quoted
 
 
@@ -176,10 +177,8 @@ class Reader:
     def _summed(
         self, source: WordList, entries: Entries, words: dict[int, str]
     ) -> dict[str, Number]:
-        try:
+        with located(name_of(source)):
             return entries.summed_weights(words, self.reading.decimal)
-        except InputError as error:
-            raise InputError(f"{name_of(source)}: {error}") from None
 
     def _exclusions(
         self, source: WordList | None, rules: Rules, known: Collection[str]
@@ -214,8 +213,7 @@ class Reader:
         if is_bundled(source):
             if rules.colors or rules.table:
                 raise InputError(f"{name_of(source)} holds words, and this is not a word game.")
-            longest = rules.max_length * max(map(len, rules.letters.tiles), default=1)
-            return Entries(bundled_words(str(source), rules.min_length, longest))
+            return Entries(dictionary_entries(str(source), rules))
         if rules.table and isinstance(source, str | os.PathLike):
             # A name may hold any separator, so each has a line of its own.
             document = read_document(source, MAX_BYTES, reading.encoding, insists=False)

@@ -10,7 +10,7 @@ from itertools import zip_longest
 from statistics import median_high
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.inputs.headings import is_total_label
 from treebuild.inputs.literals import is_literal, largest_records
 from treebuild.inputs.numbers import is_number
@@ -135,12 +135,10 @@ def read_grid(source: Any, reading: TableReading, name: str) -> Grid:
     else:
         raise InputError("A table is the path of a file, a DataFrame or a list of records.")
     document.text = unicodedata.normalize("NFC", document.text)
-    try:
+    with located(name):
         sheet = _sheet(document, joint)
         document.text = ""  # A large one would add a quarter to the peak of memory.
         return _grid(sheet, reading, document.notes)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 class _Tidy(dict[str, str]):

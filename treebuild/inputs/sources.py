@@ -1,17 +1,15 @@
 """From a file, standard input or a data frame to text. A workbook or a frame becomes CSV."""
 
 import codecs
-import gzip
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.files import FilePath, input_name, read_input
 from treebuild.text import byte_size, quoted
 
@@ -54,6 +52,8 @@ def name_of(source: WordList) -> str:
 
 def bundled_words(name: str, shortest: int, longest: int) -> list[str]:
     """The words of a bundled dictionary that have these lengths, sorted."""
+    import gzip
+
     packed = (Path(__file__).parent / "dictionaries" / f"{name}.txt.gz").read_bytes()
     text = "\n" + gzip.decompress(packed).decode("ascii")
     return re.findall(rf"\n(.{{{shortest},{longest}}})(?=\n)", text)
@@ -76,18 +76,19 @@ def read_document(
     if not isinstance(source, str | os.PathLike):
         return Document(_csv(_frame_rows(source), joint), separator=",", has_header=True)
     data = read_input(source, limit)
-    try:
+    with located(input_name(source)):
         data = _unpacked(data, limit) if data.startswith(b"\x1f\x8b") else data
         if data.startswith(_WORKBOOKS):
             return _workbook(data, limit, sheet, insists)
         if sheet is not None and insists:
             raise InputError("this is no workbook, so it has no --sheet.")
         return _decoded(data, encoding, insists)
-    except InputError as error:
-        raise InputError(f"{input_name(source)}: {error}") from None
 
 
 def _unpacked(data: bytes, limit: int) -> bytes:
+    import gzip
+    import zlib
+
     try:
         data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
     except (OSError, EOFError, zlib.error):

@@ -18,7 +18,7 @@ from treebuild.solve.task import Strategy, Task
 from treebuild.text import Remark, log_remark, quoted
 from treebuild.tree.file import load_mixture, shipped_mixtures
 from treebuild.tree.mixture import Mixture
-from treebuild.tree.model import Node, Options, Tree, measure
+from treebuild.tree.model import Node, Options, Tree, grown_tree, measure
 from treebuild.tree.sources import GameSource, as_game, loaded
 
 Level = Literal["easy", "fair", "best"]
@@ -117,14 +117,11 @@ def _shipped_mixture(game: Game) -> Mixture | None:
 
 def _random_tree(game: Game, secrets: list[str], chance: random.Random) -> Node:
     """A tree whose every guess is a possible secret, picked at random."""
-    top = Node("")
-    stack = [(top, "", secrets)]
-    while stack:
-        parent, reply, part = stack.pop()
-        guess = chance.choice([secret for secret in part if secret not in game.avoided] or part)
-        parent.branches[reply] = node = Node(guess)
-        stack += [(node, *item) for item in game.outcome(part, guess).open.items()]
-    return top.branches[""]
+
+    def choose(left: list[str], _path: object) -> str:
+        return chance.choice([secret for secret in left if secret not in game.avoided] or left)
+
+    return grown_tree(game, secrets, choose)
 
 
 @dataclass(frozen=True)

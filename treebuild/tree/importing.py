@@ -1,6 +1,6 @@
 """Turning the text of any solver into a tree, with each fault traced to its line."""
 
-from treebuild.errors import InputError, TreebuildError, VerificationError
+from treebuild.errors import InputError, TreebuildError, VerificationError, located
 from treebuild.files import FilePath, input_name
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Turn
@@ -32,10 +32,8 @@ def read_root(
     name, document = input_name(source), read_document(source, MAX_BYTES, encoding, insists=False)
     if remark and document.notes:
         remark(f"{name}: {'; '.join(document.notes)}.")
-    try:
+    with located(name):
         return parse_root(game, document.text, options)
-    except (InputError, VerificationError) as error:
-        raise type(error)(f"{name}: {error}") from None
 
 
 def parse_root(game: Game, text: str, options: Options) -> Node:
@@ -106,10 +104,10 @@ class _Assembly:
     def _word(self, line: Written, text: str) -> str:
         if not text:
             raise InputError(f"{line.place}: a guess is missing.")
-        try:
-            return self.words.word(text) or checked_word(self.game.rules, text)
-        except InputError as error:
-            raise InputError(f"{line.place}: {error}") from None
+        if word := self.words.word(text):
+            return word
+        with located(line.place):
+            return checked_word(self.game.rules, text)
 
     def _check_game(self, line: Written, secret: str, turns: list[Turn]) -> None:
         if secret not in self.game.weight_of:

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -193,6 +193,22 @@ class Tree:
 def bounded_depth(tree: Tree) -> int | None:
     """The depth of the trees that its bound on the total is about."""
     return tree.worst if tree.options.minimize == "worst" else tree.options.max_depth
+
+
+# Picks a guess, given the secrets that are left and the guesses so far.
+Choose = Callable[[list[str], tuple[str, ...]], str]
+
+
+def grown_tree(game: Game, secrets: Sequence[str], choose: Choose) -> Node:
+    """The tree for `secrets` whose every guess `choose` makes, depth first."""
+    start: dict[str, Node] = {}  # holds the root, as branches hold every other node
+    stack = [(start, "", list(secrets), tuple[str, ...]())]
+    while stack:
+        branches, reply, left, path = stack.pop()
+        branches[reply] = node = Node(choose(left, path))
+        parts = game.outcome(left, node.guess).open.items()
+        stack += [(node.branches, reply, part, (*path, node.guess)) for reply, part in parts]
+    return start[""]
 
 
 def games_played(

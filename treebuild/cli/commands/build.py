@@ -22,9 +22,7 @@ from treebuild.cli.summary import describe
 from treebuild.errors import InputError, Stopped
 from treebuild.files import check_writable, same_file, shown
 from treebuild.games.game import Game
-from treebuild.games.load import read_guesses
 from treebuild.solve.progress import Progress
-from treebuild.tree.file import load_tree, save_tree, tree_path
 from treebuild.tree.model import Tree
 
 
@@ -55,7 +53,9 @@ def command(
     Ctrl-C stops the search and saves the best tree so far.
     """
     from treebuild.analysis.build import build_tree
+    from treebuild.games.load import read_guesses
     from treebuild.solve.workers import ClusterError
+    from treebuild.tree.file import load_tree, tree_path
 
     inputs, start = list_files(first_from), [tree_path(source)] if source else []
     # The tree to start from may be replaced, since the result is never worse.
@@ -90,18 +90,21 @@ def command(
 
 
 def _deliver(tree: Tree, destination: Destination, as_json: bool, nodes: int) -> None:
+    from treebuild.tree.file import load_tree, save_tree
+
     def report() -> None:
         if as_json:
             say_json(tree.summary() | {"nodes": nodes})
         else:
             say(describe(tree))
 
-    destination.deliver(partial(save_tree, tree), report, partial(_is_no_worse, tree))
+    destination.deliver(
+        partial(save_tree, tree), report, lambda old: _is_no_worse(tree, load_tree(old))
+    )
 
 
-def _is_no_worse(new: Tree, path: str) -> bool:
-    """Whether the tree at `path` answers the same question, and no better in figure or proof."""
-    old = load_tree(path)
+def _is_no_worse(new: Tree, old: Tree) -> bool:
+    """Whether `old` answers the same question, and no better in figure or proof."""
     if (new.game, new.options) != (old.game, old.options):
         return False
     if new.options.minimize == "worst":
