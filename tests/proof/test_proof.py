@@ -220,7 +220,7 @@ def test_the_fewest_misses_are_certified_and_verified(run, files, tmp_path):
     # A proof of the total says nothing of the misses, and nor does one for another deadline.
     by_total = verify_tree(tree, proof=files[1])
     assert not by_total.optimal_checked
-    assert f"No strategy has misses below {misses} within 3 guesses." in by_total.claimed
+    assert f"No strategy has fewer than {misses} misses within 3 guesses." in by_total.claimed
     sooner = build_tree(by_total.tree.game, minimize="misses", within=2, exact=True)
     assert verify_tree(tree, proof=certify(sooner)).checked_misses_bound == 0
 

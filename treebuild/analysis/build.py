@@ -115,9 +115,12 @@ def build_tree(
     if budget.interrupted:
         raise Interrupted(tree)
     if remark and tree.options != options:
-        remark(f"A file holds no game of over {MAX_DEPTH} guesses, so that is the depth limit.")
+        remark(f"The depth is limited to {MAX_DEPTH}, since a tree file cannot hold a longer game.")
     if remark and solution.finished and not tree.optimal:
-        remark("The weights have too many digits to search exactly, so a tiny gap remains.")
+        remark(
+            "The weights have too many digits to search exactly, so a tiny gap remains. "
+            "Round them to get a proof."
+        )
     return tree
 
 
@@ -156,13 +159,14 @@ def _failure(game: Game, solution: Solution, budget: Budget) -> BaseException:
         return InputError(f"This game needs more than the limit of {game.terms.count(MAX_DEPTH)}.")
     if solution.impossible:
         return ImpossibleError(
-            f"It is proven impossible to find every secret within {game.terms.count(cap)}."
+            f"It is proven impossible to find every secret within {game.terms.count(cap)}. "
+            "Raise --max-depth, or leave it out and give --minimize worst."
         )
     if budget.interrupted:
         return KeyboardInterrupt()
     return OutOfTimeError(
-        f"Time ran out with no tree of depth {cap}, and no proof that there is none. "
-        "Allow more time, or a greater depth."
+        f"Time ran out before the search found a tree within {game.terms.count(cap)}, "
+        "or proved that there is none. Raise --time or --max-depth."
     )
 
 
@@ -188,7 +192,10 @@ def _as_start(start: Tree, game: Game, options: Options) -> Tree:
     if letters.agree(rules.letters, start.game.listed):
         rules = replace(rules, letters=letters)
     if (rules, start.game.secrets) != (game.rules, game.secrets):
-        raise InputError("The tree to start from is for other rules or other secrets.")
+        raise InputError(
+            "The tree to start from is for other rules or other secrets. "
+            "Name the game and the options that it was built with."
+        )
     tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)
     try:
         return replayed(tree)

@@ -70,8 +70,8 @@ class Verification:
         secrets = sum(tree.figures.histogram.values())
         facts = [
             f"Every secret {ended} ({secrets:,} in all), and every {terms.guess} is legal.",
-            f"The {terms.total} of {tree.total:,}, the worst of {tree.worst} and the histogram "
-            "are true.",
+            f"The {terms.total} of {tree.total:,}, the worst case of {tree.worst} and the count "
+            "of the games of each length are true.",
             "No bound is above the tree's own figure.",
         ]
         if self.proven.misses_bound:
@@ -99,7 +99,7 @@ class Verification:
         if tree.worst_bound > self.checked_worst_bound:
             claims.append(f"No strategy has a worst case below {tree.worst_bound}.")
         if self.certificate == "claimed":
-            claims.append(f"{self._certified()}; proving it again would pass the work limit.")
+            claims.append(f"{self._certified()}. Checking that needs a higher --work-limit.")
         if tree.optimal and not self.optimal_checked:
             claims.append(self._optimal())
         return claims
@@ -126,7 +126,7 @@ class Verification:
     def _no_misses_below(self, bound: int) -> str:
         game, within = self.tree.game, self.tree.options.within or 0
         misses = f"{game.unscaled_weight(bound):,}"
-        return f"strategy has misses below {misses} within {game.terms.count(within)}."
+        return f"strategy has fewer than {misses} misses within {game.terms.count(within)}."
 
     def _optimal(self) -> str:
         others = {"worst": "worst case", "misses": "misses"}

@@ -19,6 +19,9 @@ from treebuild.tree.mixture import Mixture
 
 # The check of a larger table takes over a second.
 _QUICK_CELLS = 2_000_000
+_HOW_TO_PROVE = (
+    "To check that it is optimal, write a proof with 'treebuild certify', and give that as --proof."
+)
 
 
 @click.command("verify")
@@ -53,6 +56,8 @@ def command(
                 strategy, proof=proof, work_limit=work_limit, threads=threads, progress=watch
             )
             headline = describe(strategy, result.optimal_checked)
+            if proof is None and strategy.optimal and not result.optimal_checked:
+                hint = hint or _HOW_TO_PROVE
     if as_json:
         say_json(result.summary())
     else:
@@ -69,4 +74,4 @@ def _shipped_proof(source: str, game: Game) -> tuple[Path | None, str]:
     if not path or len(game.secrets) * len(game.guesses) <= _QUICK_CELLS:
         return path, ""
     command = f"treebuild verify {source} --proof {source}"
-    return None, f"A proof ships with it, whose check takes some seconds: {command}"
+    return None, f"A proof ships with this tree. To check it, run: {command}"
