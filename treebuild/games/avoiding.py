@@ -1,6 +1,5 @@
 """The bundled lists of words that a player should not be told to guess."""
 
-import gzip
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,8 @@ AVOID_LISTS = {"none": 0, "profanity": 1, OFFENSIVE: 2}
 @cache
 def offensive_words(name: str = OFFENSIVE) -> frozenset[str]:
     """The words of a bundled list. docs/reference/games.md says where they come from."""
+    import gzip
+
     packed = (Path(__file__).parent / "offensive.txt.gz").read_bytes()
     paragraphs = gzip.decompress(packed).decode("ascii").split("\n\n")
     return frozenset(" ".join(paragraphs[: AVOID_LISTS[name]]).split())

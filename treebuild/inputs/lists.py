@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.inputs.columns import UNUSED_WEIGHTS, sheet_entries
 from treebuild.inputs.entries import (
     EVERY_COLUMN,
@@ -55,10 +55,8 @@ def read_entries(source: WordList, reading: Reading) -> Entries:
     if is_document(source):
         options = reading.encoding, reading.sheet
         document = read_document(source, MAX_BYTES, *options, insists=reading.insists)
-    try:
+    with located(name_of(source)):
         entries = _text_entries(document, reading) if document else _given_entries(source, reading)
-    except InputError as error:
-        raise InputError(f"{name_of(source)}: {error}") from None
     entries.notes += document.notes if document else []
     return entries
 

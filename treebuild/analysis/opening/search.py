@@ -2,14 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from treebuild.analysis.opening import Opening
+from treebuild.analysis.opening import Leaderboard, Opening, Tried
 from treebuild.analysis.opening.key import KeyOpeningSearch
 from treebuild.analysis.opening.plain import PlainPlay
 from treebuild.analysis.opening.shortlist import Shortlist
@@ -75,25 +74,17 @@ def best_openings(
     clock = Clock(checked_time(time, exact, DEFAULT_SECONDS), report)
     solver = Solver(Matrix(game), threads=threads, memory=memory)
     kind = KeyOpeningSearch if game.ending.verdict_of else OpeningSearch
-    search: Any = kind(game, size, top, clock, solver)
+    search = kind(game, size, top, clock, solver)
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
-        found: list[Opening] = search.run(pool.map)
+        found = search.run(pool.map)
     if clock.interrupted:
         raise Stopped(found)
     return found
 
 
-class _Tried(NamedTuple):
-    total: int
-    guesses: tuple[str, ...]
-    bound: int
-    finished: bool
-
-
-class OpeningSearch:
+class OpeningSearch(Leaderboard):
     def __init__(self, game: Game, size: int, top: int, clock: Clock, solver: Solver) -> None:
-        self._game, self._size, self._top = game, size, top
-        self._clock, self._solver = clock, solver
+        super().__init__(game, size, top, clock, solver)
         self._renaming = renaming_for(game)
         self._orbits = self._renaming.orbits(w for w in game.guesses if w not in game.avoided)
         self._count = sum(map(len, self._orbits))
@@ -103,15 +94,7 @@ class OpeningSearch:
         for secret, weight in game.weight_of.items():
             form = winning_form(game.rules, secret)
             self._won_by[form] = self._won_by.get(form, 0) + weight
-        self._tried: dict[Hashable, _Tried] = {}
-        self.leaders: list[_Tried] = []
-        self._size_bound = self._whole = sum(game.weight_of.values())
-
-    def opening(self, tried: _Tried) -> Opening:
-        unscaled, bound = self._game.unscaled, max(tried.bound, self._size_bound)
-        figures = unscaled(tried.total), tried.total / self._whole, unscaled(bound)
-        optimal = tried.total == self._size_bound
-        return Opening(tried.guesses, *figures, unscaled(self._size_bound), optimal)
+        self._size_bound = sum(game.weight_of.values())
 
     def run(
         self,
@@ -138,10 +121,6 @@ class OpeningSearch:
         elif clock.exact and not self._is_over():
             self._try_every(OpeningTable(game, game.secrets, self._guesses, share))
         return list(map(self.opening, self.leaders))
-
-    @property
-    def _cutoff(self) -> float:
-        return self.leaders[-1].total if len(self.leaders) == self._top else math.inf
 
     def _is_over(self) -> bool:
         return self._clock.is_past() or self._cutoff == self._size_bound
@@ -212,27 +191,24 @@ class OpeningSearch:
         least = min(self.leaders[0].total, *(each.bound for each in self._tried.values()))
         self._size_bound = max(self._size_bound, least)
 
-    def _try(self, guesses: Sequence[str], budget: Budget) -> _Tried:
+    def _try(self, guesses: Sequence[str], budget: Budget) -> Tried:
         """Search after `guesses` until `budget` is spent, or they are proven to be no leader."""
-        key, cutoff = self._renaming.key(guesses), self._cutoff
+        key = self._renaming.key(guesses)
+        if settled := self._settled(key):
+            return settled
         earlier = self._tried.get(key)
-        if earlier and (earlier.finished or earlier.bound >= cutoff):
-            return earlier
         ordered = earlier.guesses if earlier else self._ordered(guesses)
         tried = self._searched(ordered, budget)
-        if earlier:
-            total, bound = min(tried.total, earlier.total), max(tried.bound, earlier.bound)
-            tried = _Tried(total, ordered, bound, tried.finished or total == bound)
-        self._tried[key] = tried
+        self._tried[key] = tried = tried.joined(earlier) if earlier else tried
         others = [each for each in self.leaders if each is not earlier]
         self.leaders = sorted([*others, tried], key=lambda each: each.total)[: self._top]
         return tried
 
-    def _searched(self, guesses: tuple[str, ...], budget: Budget) -> _Tried:
+    def _searched(self, guesses: tuple[str, ...], budget: Budget) -> Tried:
         """Where the search is not needed, or finds no tree in time, plain play gives the total."""
         plain, clock = PlainPlay(self._game, guesses), self._clock
         if not (core := plain.unsettled):
-            return _Tried(plain.settled_total, guesses, plain.settled_total, True)
+            return Tried(plain.settled_total, guesses, plain.settled_total, True)
         # A long opening settles most secrets, and the search need not play it against those.
         # Under the rule of consistent guesses it must, since a core lifts that rule.
         game = self._game
@@ -251,8 +227,8 @@ class OpeningSearch:
             bound = settled + solution.total_bound
             if solution.strategies:
                 total = settled + solution.best.total
-                return _Tried(total, guesses, bound, solution.finished or total == bound)
-        return _Tried(plain.total, guesses, max(bound, plain.bound), False)
+                return Tried(total, guesses, bound, solution.finished or total == bound)
+        return Tried(plain.total, guesses, max(bound, plain.bound), False)
 
     def _ordered(self, guesses: Sequence[str]) -> tuple[str, ...]:
         """The parts are the same in any order, so the guess that is likeliest to win is first."""
