@@ -44,7 +44,7 @@ class Advice:
 
 def candidates(game: Game, history: History, secrets: Sequence[str]) -> list[str]:
     """The guesses to rank: the legal ones, but no question of a key that would tell nothing."""
-    return open_questions(game, secrets) if game.ending.verdict_of else game.legal_guesses(history)
+    return open_questions(game, secrets) if game.is_key else game.legal_guesses(history)
 
 
 @dataclass(eq=False, repr=False)
@@ -269,8 +269,7 @@ class Adviser:
     @cached_property
     def _made(self) -> int:
         """A question that could not be answered does not count."""
-        is_key = bool(self.game.ending.verdict_of)
-        return sum(not (is_key and turn.reply == UNKNOWN) for turn in self.history)
+        return sum(not (self.game.is_key and turn.reply == UNKNOWN) for turn in self.history)
 
     @property
     def _chances(self) -> int:

@@ -144,7 +144,7 @@ def batches(
 def greedy_root(game: Game, options: Options, measure: str, most_cells: int = MOST_CELLS) -> Node:
     """The greedy tree of `measure`, under the guess rule, the weights, and the opening or list of
     first guesses in `options`. It takes no account of a depth cap."""
-    chooser = _asker if game.ending.verdict_of else partial(_guesser, most_cells=most_cells)
+    chooser = _asker if game.is_key else partial(_guesser, most_cells=most_cells)
     return grown_tree(game, game.secrets, chooser(game, options, measure))
 
 

@@ -108,7 +108,7 @@ def rank_guesses(
     ranked = _by_measure(game, history, secrets, by, guess)
     shown = ranked[:top] if guess is None else [guess]
     entries = list(_described(game, secrets, shown))
-    if game.ending.verdict_of:
+    if game.is_key:
         rates = QuestionRater(game, by).rates(secrets, shown)
         entries = [replace(e, gain=rate) for e, rate in zip(entries, rates, strict=True)]
     return entries if guess is None else [replace(entries[0], place=ranked.index(guess) + 1)]
@@ -119,7 +119,7 @@ def _by_measure(
 ) -> list[str]:
     """Every legal guess, and `extra` whether it is one or not, best first."""
     legal = sorted({*candidates(game, history, secrets), *filter(None, [extra])})
-    if game.ending.verdict_of:
+    if game.is_key:
         return QuestionRater(game, measure).ranked(secrets, legal)
     rater = Rater(game, measure, legal)
     return rater.ranked(secrets, rater.everything)
@@ -183,7 +183,7 @@ def _with_known(adviser: Adviser, found: list[Strategy], known: Strategy) -> lis
 
 def _described(game: Game, secrets: Sequence[str], guesses: Sequence[str]) -> Iterator[RankedGuess]:
     """An entry for each of `guesses`, placed in the order given."""
-    if game.ending.verdict_of:
+    if game.is_key:
         yield from (_question(game, secrets, q, place) for place, q in enumerate(guesses, 1))
         return
     weights = weights_of(game, secrets)

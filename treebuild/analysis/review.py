@@ -105,7 +105,7 @@ def _played(
     game: Game, after: str | History | Sequence[str], secret: str | None, remark: Remark | None
 ) -> _Played:
     """The game `after`, checked. If its secret is known, `game` has that among its secrets."""
-    if game.ending.verdict_of:
+    if game.is_key:
         return _played_key(game, after, secret)
     if secret is not None:
         secret = checked_guess(game, secret)
@@ -165,7 +165,7 @@ def _reviewed(played: _Played, here: Adviser) -> Iterator[ReviewedTurn]:
             cost=here.mean(chosen.total - best.total),
             proven=proven and (ahead is None or there.is_proven(ahead[1])),
             legal=rules.allows(guess, here.history),
-            consistent=bool(here.game.ending.verdict_of) or rules.fits(guess, here.history),
+            consistent=here.game.is_key or rules.fits(guess, here.history),
             misscored_as=None if given == reply else given,
             luck=here.mean(chosen.total) - here.game.cost_of([guess]) - to_go,
         )

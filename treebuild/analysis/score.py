@@ -39,7 +39,7 @@ def score(
         rules = game.rules
         for option in options:
             raise InputError(f"A tree or a Game has its own rules, so it takes no {option}.")
-        if game.ending.verdict_of:
+        if game.is_key:
             question, cases = checked_guess(game, guess), checked_secret(game, secret)
             return "|".join(sorted(game.split(cases, question)))
     guess, secret = checked_word(rules, guess), checked_word(rules, secret)

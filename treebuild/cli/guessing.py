@@ -50,7 +50,7 @@ _KEY_HELP = """\
 def dialogue_for(player: Player) -> "Guessing":
     if isinstance(kind := player.game.rules.kind, Attributes):
         return Comparing(player, kind)
-    return Asking(player) if player.game.ending.verdict_of else Guessing(player)
+    return Asking(player) if player.game.is_key else Guessing(player)
 
 
 class Guessing(Dialogue):

@@ -34,7 +34,7 @@ def with_secrets(game: Game, words: Iterable[str]) -> Game:
 def with_full_dictionary(game: Game) -> Game:
     """`game` with its extra guesses as secrets, and all of the full dictionary that its rules
     allow if that suits it: not if its list is in another language, or is a Wordle's own."""
-    if game.ending.verdict_of:
+    if game.is_key:
         return game
     words = _dictionary("full", game) if takes_dictionary(game) else []
     return with_secrets(game, [*filter(game.rules.can_be_secret, game.extra_guesses), *words])

@@ -51,9 +51,14 @@ class Game(Cached):
         return f"<Game {self.name}: {len(self.secrets)} secrets, {len(self.guesses)} guesses>"
 
     @cached_property
+    def is_key(self) -> bool:
+        """Whether it ends once the answer is known, with no guess at the secret."""
+        return bool(self.ending.verdict_of)
+
+    @cached_property
     def guesses(self) -> tuple[str, ...]:
         """Every listed word that some position allows, the secrets first."""
-        if self.ending.verdict_of:
+        if self.is_key:
             return self.extra_guesses
         if self.rules.guess_rule == "consistent":
             return self.secrets

@@ -98,7 +98,7 @@ class Reader:
         playable = self._playable(source, game.rules)
         guesses = sorted(map(game.spelled, self._guesses(source, playable)))
         unlisted = [guess for guess in guesses if guess not in game.listed]
-        if unlisted and not game.ending.verdict_of:  # A key refuses them.
+        if unlisted and not game.is_key:  # A key refuses them.
             self.remark(
                 f"{name_of(source)}: {game.lists} lack "
                 f"{counted(len(unlisted), 'guess', 'guesses')}, such as {quoted(unlisted[0])}, "

@@ -23,7 +23,7 @@ def checked_word(rules: Rules, text: object) -> str:
 
 def checked_guess(game: Game, text: object, remark: Remark | None = None) -> str:
     """A guess that a person supplied, as the lists spell it. One that they lack gets a remark."""
-    if game.ending.verdict_of and game.spelled(str(text)) not in game.listed:
+    if game.is_key and game.spelled(str(text)) not in game.listed:
         raise InputError(f"{quoted(str(text))} is no question of this key.")
     guess = game.spelled(checked_word(game.rules, text))
     if remark and guess not in game.listed:
@@ -33,10 +33,7 @@ def checked_guess(game: Game, text: object, remark: Remark | None = None) -> str
 
 def checked_secret(game: Game, text: object, advice: str = "") -> tuple[str, ...]:
     """The secret that a person named; in a key, each case that it may give."""
-    if game.ending.verdict_of:
-        secrets = game.ending.named(str(text).strip())
-    else:
-        secrets = (checked_guess(game, text),)
+    secrets = game.ending.named(str(text).strip()) if game.is_key else (checked_guess(game, text),)
     if secrets[0] not in game.weight_of:
         advice = "" if game.rules.table else advice
         raise InputError(f"{quoted(secrets[0])} is not one of this game's secrets.{advice}")
@@ -45,7 +42,7 @@ def checked_secret(game: Game, text: object, advice: str = "") -> tuple[str, ...
 
 def require_guessing(game: Game, what: str) -> None:
     """Refuse a key, for which `what` has no meaning."""
-    if game.ending.verdict_of:
+    if game.is_key:
         raise InputError(
             f"{what} has no meaning for a key, in which no secret is guessed. "
             "The game 'table' plays a table by guessing."
@@ -90,7 +87,7 @@ def parse_position(game: Game, text: str | History, remark: Remark | None = None
 def parse_turn(game: Game, guess: object, reply: object, remark: Remark | None = None) -> Turn:
     """A guess and its reply. In a key, `?` says that the question could not be answered."""
     guess = checked_guess(game, guess, remark)
-    if game.ending.verdict_of and str(reply).strip() == UNKNOWN:
+    if game.is_key and str(reply).strip() == UNKNOWN:
         return Turn(guess, UNKNOWN)
     return Turn(guess, parse_reply(game.rules, reply, guess))
 

@@ -32,7 +32,7 @@ class Encoding:
         self.classes = [in_turn(matrix.game, members, weight_of) for members in matrix.classes]
         self.words = list(matrix.words)
         self._class_at = dict(zip(matrix.problem.own_column.tolist(), self.classes, strict=True))
-        is_key = bool(matrix.game.ending.verdict_of)
+        is_key = matrix.game.is_key
         for column, members in () if self.rules.anagram_wins or is_key else self._class_at.items():
             self.words[column] = members[0]
         weights = [sum(map(weight_of.__getitem__, members)) for members in self.classes]
@@ -150,7 +150,7 @@ def _price_unit(prices: list[int]) -> int:
 
 def _largest_total(game: Game, weights: list[int], price_unit: int) -> int:
     """What the totals of the search's trees stay within, but for the margin."""
-    if game.ending.verdict_of:
+    if game.is_key:
         # A question is asked once at most, and all but a forced first one rule out a case.
         prices = sorted(map(game.price_of, game.guesses), reverse=True)
         return sum(weights) * (sum(prices[: len(weights)]) // price_unit)

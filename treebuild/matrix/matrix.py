@@ -68,7 +68,7 @@ class Matrix:
     def legal(self) -> list[str]:
         """The guesses to choose from: a member of each class first, or a key's cheapest."""
         game, rules, form = self.game, self.game.rules, scoring_form(self.game.rules)
-        if game.ending.verdict_of:
+        if game.is_key:
             return sorted(game.guesses, key=game.price_of)
         legal = [members[0] for members in self.classes]
         if rules.guess_rule == "consistent":
@@ -147,7 +147,7 @@ class Matrix:
 
     def _blind(self, cells: NDArray[Any]) -> Indices:
         """A blind guess may make an avoided one legal, and one at a class tells its members."""
-        if self.game.ending.verdict_of or self.game.avoided or len(cells) < len(self.secrets):
+        if self.game.is_key or self.game.avoided or len(cells) < len(self.secrets):
             return np.zeros(0, np.int32)
         return blind_rows(cells, len(self.legal), self._columns.own)
 
@@ -186,13 +186,13 @@ class Matrix:
         words = [self.legal[index] for index in order.tolist()]
         for more in (self._only_forced, []):
             words += words[-1:] * (-len(words) % LANES) + more
-        if self.game.ending.verdict_of:
+        if self.game.is_key:
             return _Columns(words, np.full(len(self.classes), -1, np.int32))
         return _Columns(words, np.argsort(order)[: len(self.classes)].astype(np.int32))
 
     def _by_most_parts(self) -> NDArray[np.intp]:
         """With many replies the guesses of most parts go first, for a scan to meet them early."""
-        if self.game.ending.verdict_of or highest_cell(self.game.rules) <= FEW_REPLIES:
+        if self.game.is_key or highest_cell(self.game.rules) <= FEW_REPLIES:
             return np.arange(len(self.legal))
         sample = [m[0] for m in self.classes[:: max(len(self.classes) // _SAMPLED_SECRETS, 1)]]
         parts = _dense(score_matrix(self.game.rules, sample, self.legal).rows, FEW_REPLIES)[1]

@@ -22,7 +22,7 @@ def check_certificate(tree: Tree, work_limit: int = WORK_LIMIT) -> bool:
 
     A certificate whose secrets can be solved sooner than it says is a VerificationError.
     """
-    if tree.game.ending.verdict_of:
+    if tree.game.is_key:
         raise VerificationError("A certificate is about secrets that are guessed, not about a key.")
     game, turns, starts = tree.game, tree.certified_depth - 1, _starts(tree)
     forced = [word for start in starts for word in start]

@@ -162,7 +162,7 @@ def scored_words(game: Game) -> tuple[str, ...]:
 
 def numbered_words(game: Game, options: Options) -> dict[str, int]:
     """The number by which a claim names each guess."""
-    secrets = () if game.ending.verdict_of else scored_words(game)
+    secrets = () if game.is_key else scored_words(game)
     words = dict.fromkeys([*secrets, *game.guesses, *options.opening, *options.first_from])
     return {word: number for number, word in enumerate(words)}
 

@@ -66,7 +66,7 @@ class Verification:
     def checked(self) -> list[str]:
         """What the check proved, in sentences."""
         tree, terms = self.tree, self.tree.game.terms
-        ended = "gets its answer" if tree.game.ending.verdict_of else "is found"
+        ended = "gets its answer" if tree.game.is_key else "is found"
         secrets = sum(tree.figures.histogram.values())
         facts = [
             f"Every secret {ended} ({secrets:,} in all), and every {terms.guess} is legal.",

@@ -24,7 +24,7 @@ def paths_text(tree: Tree) -> str:
 
     A key has a row for each of its ends: each question and its reply, and last the answer.
     """
-    if tree.game.ending.verdict_of:
+    if tree.game.is_key:
         return _csv_text(_key_rows(tree))
     rows = []
     for secret, turns in _games(tree):

@@ -44,7 +44,7 @@ def parse_root(game: Game, text: str, options: Options) -> Node:
     """
     if not text.strip():
         raise InputError("it is empty.")
-    if game.ending.verdict_of:
+    if game.is_key:
         return parse_key(game, text, options)
     words, faults = Vocabulary(game), []
     # Where replies look like guesses, as numbers may, only the rules tell which reading is right.

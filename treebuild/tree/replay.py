@@ -64,7 +64,7 @@ class _Replay:
             reason := rules.kind.flaw(guess)
         ):
             return reason
-        if self.game.ending.verdict_of and guess not in self.game.listed:
+        if self.game.is_key and guess not in self.game.listed:
             return "is no question of this key"
         if not path and options.first_from and guess not in options.first_from:
             return "is not among the first guesses allowed"

@@ -87,11 +87,7 @@ def compare_trees(first: TreeSource, second: TreeSource) -> Comparison:
         raise InputError("These trees have no secret in common, so there is nothing to compare.")
     change = {secret: after[secret] - before[secret] for secret in shared}
     ranked = sorted(shared, key=lambda secret: (-abs(change[secret]), secret))
-    forks = (
-        _key_forks(one, other)
-        if first.game.ending.verdict_of
-        else _forks(one.graph, other.graph, change)
-    )
+    forks = _key_forks(one, other) if first.game.is_key else _forks(one.graph, other.graph, change)
     return Comparison(
         first,
         second,

@@ -40,7 +40,7 @@ def explorer_page(
         "start": {"node": view.node, "show": "worst" if worst else ""},
     }
     texts = {
-        "kind": "A key" if tree.game.ending.verdict_of else "A strategy",
+        "kind": "A key" if tree.game.is_key else "A strategy",
         "guess": terms.guess,
         "total_name": terms.total.capitalize(),
         "mean_name": terms.mean.capitalize(),
@@ -100,7 +100,7 @@ def _columns(graph: Graph, game: Game) -> dict[str, Any]:
     """The nodes as parallel lists, which are smaller and quicker to parse than objects."""
     nodes = [node for _, node in graph.nodes.data()]
     columns = {key: [node[key] for node in nodes] for key in _NODE_KEYS}
-    if game.ending.verdict_of:
+    if game.is_key:
         columns["ends"] = [list(node["ends"].items()) for node in nodes]
     else:
         columns["wins"] = [node["wins"] for node in nodes]

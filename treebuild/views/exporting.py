@@ -49,7 +49,7 @@ def _json_text(tree: Tree) -> str:
     for number in reversed(list(graph)):
         node = graph.nodes[number]
         branches = {edge["reply"]: nested.pop(child) for child, edge in graph[number].items()}
-        ends = "answers" if tree.game.ending.verdict_of else "wins"
+        ends = "answers" if tree.game.is_key else "wins"
         nested[number] = {key: node[key] for key in (*_NODE_KEYS, ends)} | {"branches": branches}
     return json.dumps(tree.summary() | {"root": nested[ROOT]}) + "\n"
 

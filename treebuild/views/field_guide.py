@@ -24,7 +24,7 @@ class _Couplet(NamedTuple):
 
 def field_guide_text(tree: Tree) -> str:
     """The numbered key. Equal subtrees are printed once, and every lead points down the page."""
-    if not tree.game.ending.verdict_of:
+    if not tree.game.is_key:
         raise InputError("The format key is for the game key, which ends without a guess.")
     couplets = _couplets(tree)
     notes = _notes(tree.game, couplets)

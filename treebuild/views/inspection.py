@@ -143,14 +143,14 @@ class Inspection:
         # Whatever another strategy saved here, it would save in the whole tree too.
         inherited = total - (self.tree.figures.total - self.tree.total_bound)
         game = self.tree.game
-        if game.ending.verdict_of:
+        if game.is_key:
             weight = sum(game.weight_of[case] for case in self.lengths)
             return max(inherited, weight * min(map(game.price_of, game.guesses)))
         # One guess wins on one set at most, and the other secrets take at least two.
         return max(inherited, 2 * sum(self._winning_weights) - max(self._winning_weights))
 
     def _worst_bound(self) -> int:
-        least = 1 if self.tree.game.ending.verdict_of else min(2, len(self._winning_weights))
+        least = 1 if self.tree.game.is_key else min(2, len(self._winning_weights))
         # If no game elsewhere reaches the whole tree's bound, some game from here has to.
         reached_elsewhere = any(
             self.graph.nodes[end]["turn"] >= self.tree.worst_bound

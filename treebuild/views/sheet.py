@@ -18,7 +18,7 @@ _USUAL_TURNS = 4
 
 def sheet_text(tree: Tree, title: str, turns: int | None = None) -> str:
     """The sheet for `turns` turns: by default the opening, or else as many as give a few pages."""
-    if tree.game.ending.verdict_of:
+    if tree.game.is_key:
         if turns is not None:
             raise InputError("A key's sheet holds the whole key, so it takes no --turns.")
         return field_guide_page(tree, title)

@@ -73,7 +73,7 @@ def best_openings(
 
     clock = Clock(checked_time(time, exact, DEFAULT_SECONDS), report)
     solver = Solver(Matrix(game), threads=threads, memory=memory)
-    kind = KeyOpeningSearch if game.ending.verdict_of else OpeningSearch
+    kind = KeyOpeningSearch if game.is_key else OpeningSearch
     search = kind(game, size, top, clock, solver)
     with clock.catching_signals(), ThreadPoolExecutor(checked_threads(threads)) as pool:
         found = search.run(pool.map)
