@@ -122,6 +122,11 @@ def test_bad_usage_is_one_line(run, args):
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
 
 
+def test_a_file_without_its_option_is_told_the_option(run):
+    assert "--table" in run("build", "key", "plants.csv").stderr
+    assert "--table" not in run("inspect", "mastermind", "plants.csv").stderr
+
+
 def test_game_options_read_stdin_and_name_their_files(tmp_path):
     @click.command()
     @options.game_options

@@ -90,6 +90,8 @@ def _usage_sentence(error: click.ClickException) -> str:
     message = " ".join(error.format_message().split())
     context = getattr(error, "ctx", None)
     stop = "" if message.endswith((".", "?", "?)")) else "."
+    if context and "extra argument" in message and "table" in context.params:
+        stop += " Give a word list with --words, and a table with --table."
     return f"{message}{stop} See '{context.command_path} --help'." if context else message
 
 

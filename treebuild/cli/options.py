@@ -66,15 +66,15 @@ _COLUMNS = {"metavar": "N|NAME", "multiple": True}
 _TABLE_OPTIONS: dict[str, dict[str, Any]] = {
     "name_column": {**_COLUMN, "help": "A table's column of secrets.  [default: the first]"},
     "ignore_column": {**_COLUMNS, "help": "A column that is not used. May be repeated."},
-    "ask_column": {**_COLUMNS, "help": "A question that looks like none. May be repeated."},
+    "ask_column": {**_COLUMNS, "help": "Keep this column as a question. May be repeated."},
     "header": {"default": None, "help": "Whether a table's first row names the columns."},
     "transpose": {"is_flag": True, "help": "A table's secrets are its columns."},
     "blank": {"metavar": "TEXT", "help": "An empty cell is this reply."},
     "keep_case": {"is_flag": True, "help": "In a table, 'Yes' and 'yes' are two replies."},
-    "split": {"metavar": "TEXT|none", "help": "What parts the values in a cell.  [default: |]"},
+    "split": {"metavar": "TEXT|none", "help": "Separates a cell's values.  [default: |]"},
     "label_column": {**_COLUMN, "help": "In a key, what must be known.  [default: the name]"},
     "cost_row": {"metavar": "NAME", "help": "In a key, the row of the questions' costs."},
-    "unordered_column": {**_COLUMNS, "help": "In attributes, numbers with no higher or lower."},
+    "unordered_column": {**_COLUMNS, "help": "In attributes, give no higher or lower here."},
 }
 GAME_OPTIONS = _LIST_OPTIONS | RULE_OPTIONS | _READING_OPTIONS | _TABLE_OPTIONS
 _LETTERS = ["alphabet", "language", "tiles", "same", "fold_accents"]
@@ -92,7 +92,7 @@ _TREE_OPTIONS: dict[str, dict[str, Any]] = {
         "show_default": True,
         "help": "Make the mean, the worst case or the misses least.",
     },
-    "--within": {"type": int, "metavar": "N", "help": "A miss is a secret that takes more."},
+    "--within": {"type": int, "metavar": "N", "help": "A game of over N guesses is a miss."},
     "--max-depth": {"type": int, "metavar": "N", "help": "No game may take more guesses."},
     "--opening": {"default": "", "metavar": "GUESSES", "help": "These guesses always come first."},
 }
@@ -114,7 +114,7 @@ def time_option(help_text: str, default: float | None = None) -> Callable[[Comma
 def resource_options(function: Command) -> Command:
     """Add `--threads` and `--memory`, and pass them on under those names."""
     threads = click.option(
-        "--threads", type=int, metavar="N", help="How many threads search.  [default: every core]"
+        "--threads", type=int, metavar="N", help="Threads for the search.  [default: every core]"
     )
     memory = click.option(
         "--memory", metavar="SIZE", help="A limit for the whole process, such as 4GB."

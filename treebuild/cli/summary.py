@@ -23,9 +23,9 @@ def describe(tree: Tree, checked: bool | None = None) -> str:
     if tree.total_bound < tree.figures.total:
         total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
     if tree.options.minimize == "worst":
-        total_bound += ", at this depth"
+        total_bound += ", among trees of this depth"
     elif misses and tree.total_bound < tree.figures.total:
-        total_bound += ", with any misses"
+        total_bound += ", among trees with any number of misses"
     # Rounded down, since a bound that is rounded up is no longer proven.
     whole = sum(game.weight_of.values()) * game.price_scale
     mean_bound = tree.total_bound * 10**4 // whole / 10**4

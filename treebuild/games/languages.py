@@ -76,7 +76,8 @@ def letters_of(
     if language is not None and code not in (*LANGUAGES, NO_LANGUAGE):
         raise InputError(
             f"There is no language {quoted(language)}. Choose from {', '.join(LANGUAGES)} and "
-            f"{NO_LANGUAGE}, or describe its letters with --tiles, --same and --fold-accents."
+            f"{NO_LANGUAGE}, or describe its letters with --tiles, --same and --fold-accents. "
+            "If each character is a letter, as in German, leave out --language."
         )
     symbols = "".join(unicodedata.normalize("NFC", "".join(alphabet or "")).split())
     if alphabet is not None and not symbols:
@@ -201,5 +202,6 @@ def _advice(letters: Letters, text: str) -> str:
         if bare(char) not in (letters.of(char), "") and char not in dict(letters.same)
     ]
     if accented and not letters.fold_accents:
-        return f"{quoted(accented[0])} is a letter of its own without --language or --fold-accents"
+        letter = quoted(accented[0])
+        return f"{letter} counts as its own letter (--language or --fold-accents changes that)"
     return ""

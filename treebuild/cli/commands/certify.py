@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="TREE")
 @click.option("-o", "--output", metavar="FILE", help="The proof file.  [default: NAME.proof]")
 @time_option("Prove the best bound in this time.")
-@click.option("--depth", type=int, metavar="N", help="Prove too that no tree fits N guesses.")
+@click.option("--depth", type=int, metavar="N", help="Also prove that no tree fits N guesses.")
 @resource_options
 @json_option
 def command(source: str, output: str | None, as_json: bool, **settings: Any) -> None:

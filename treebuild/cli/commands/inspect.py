@@ -20,8 +20,8 @@ from treebuild.views.inspection import Inspection, inspect_tree
 @click.argument("source", metavar="TREE")
 @click.option("--worst", is_flag=True, help="Add the longest games.")
 @click.option("--secret", metavar="WORD", help="Show the game against this secret.")
-@click.option("--after", default="", metavar="POSITION", help='Look below it: "sport=2 spore=3".')
-@click.option("--within", type=int, metavar="N", help="Add the misses: the games of more guesses.")
+@click.option("--after", default="", metavar="POSITION", help='Start here: "sport=2 spore=3".')
+@click.option("--within", type=int, metavar="N", help="Count the games of over N guesses.")
 @json_option
 def command(
     source: str, worst: bool, secret: str | None, after: str, within: int | None, as_json: bool

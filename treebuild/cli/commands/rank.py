@@ -29,7 +29,7 @@ _LARGEST_SHOWN = 3
     show_default=True,
     help="How to rate a guess. optimal and misses search the whole game after it.",
 )
-@click.option("--within", type=int, metavar="N", help="A miss takes more guesses than N in all.")
+@click.option("--within", type=int, metavar="N", help="A game of over N guesses is a miss.")
 @click.option("--after", default="", metavar="TURNS", help='The position: "sport=2 spore=3".')
 @click.option("--top", type=int, default=10, show_default=True, help="How many guesses to list.")
 @click.option(

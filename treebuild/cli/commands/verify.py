@@ -34,7 +34,9 @@ _HOW_TO_PROVE = (
     metavar="STEPS",
     help=f"The most steps to spend on a certificate.  [default: {WORK_LIMIT}]",
 )
-@click.option("--threads", type=int, metavar="N", help="For a proof.  [default: every core]")
+@click.option(
+    "--threads", type=int, metavar="N", help="Threads to check a proof.  [default: every core]"
+)
 @json_option
 def command(
     source: str, proof: str | Path | None, work_limit: int, threads: int | None, as_json: bool
