@@ -37,6 +37,14 @@ def counted(number: int, singular: str, plural: str = "") -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def in_a_row(items: Sequence[str], word: str = "and", most: int | None = None) -> str:
+    """Such as `a, b and c`. Those after the first `most` are counted: `a, b and 7 more`."""
+    shown = list(items[:most])
+    if others := len(items) - len(shown):
+        shown.append(f"{others:,} more")
+    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if shown[1:] else shown[0]
+
+
 def byte_size(size: int) -> str:
     """A size in the units of `--memory`, where 1 KB is 1,024 bytes."""
     units = ["bytes", "KB", "MB", "GB", "TB", "PB", "EB"]

@@ -1,4 +1,4 @@
-"""The best guesses at a position, by a measure by their least total, or by their fewest misses."""
+"""The best guesses at a position, by a measure, by their least total, or by their fewest misses."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,7 @@ from functools import reduce
 import numpy as np
 
 from treebuild.analysis.adviser import Adviser, candidates
-from treebuild.analysis.greedy import Rater, batches, weights_of
-from treebuild.analysis.greedy_key import QuestionRater
+from treebuild.analysis.greedy import QuestionRater, Rater, batches, weights_of
 from treebuild.analysis.planner import Planner, weighed
 from treebuild.analysis.settings import MEASURES
 from treebuild.errors import InputError

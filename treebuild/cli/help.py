@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import click
 
+from treebuild.text import in_a_row
+
 
 class Entry(NamedTuple):
     job: str
@@ -155,7 +157,7 @@ class HelpedCommand(click.Command):
             formatter.write_paragraph()
             with formatter.indentation():
                 formatter.write_text(
-                    f"GAME is {', '.join(GAME_NAMES[:-1])} or {GAME_NAMES[-1]}. A TREE is a file, "
+                    f"GAME is {in_a_row(GAME_NAMES, 'or')}. A TREE is a file, "
                     "or a name from 'treebuild trees', and brings its own game."
                 )
         own = {heading: names.split() for heading, names in _HEADINGS.items()}

@@ -12,16 +12,15 @@ from treebuild.errors import InputError
 from treebuild.games.catalog import TABLE, checked_rules
 from treebuild.games.ending import UNKNOWN, KeyEnding, Subject
 from treebuild.games.game import Game
-from treebuild.games.rules import History, Rules
+from treebuild.games.rules import History, Rules, Table
 from treebuild.games.table import (
     MAX_CELLS,
     MAX_REPLIES,
-    Table,
     apart_from_win,
     cell_code,
     check_texts,
 )
-from treebuild.text import counted, quoted
+from treebuild.text import counted, in_a_row, quoted
 
 if TYPE_CHECKING:
     from treebuild.inputs.numbers import Number
@@ -124,11 +123,7 @@ def without_unanswered(game: Game, history: History) -> Game:
 
 
 def _some(labels: Sequence[str], word: str) -> str:
-    """Such as `'a', 'b' and 'c'`, with a count in place of the end of a long list."""
-    shown = [quoted(label, 80) for label in labels[: 2 * _NAMED]]
-    if others := len(labels) - len(shown):
-        shown.append(f"{others:,} more")
-    return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if shown[1:] else shown[0]
+    return in_a_row([quoted(label, 80) for label in labels], word, 2 * _NAMED)
 
 
 def _with_cases(game: Game, table: Table, ending: KeyEnding) -> Game:

@@ -14,7 +14,7 @@ from treebuild.games.reader import Reader
 from treebuild.inputs.entries import Reading
 from treebuild.inputs.numbers import DECIMAL_MARKS, scaled
 from treebuild.inputs.sources import WordList, is_bundled, name_of
-from treebuild.text import Remark, log_remark, quoted
+from treebuild.text import Remark, in_a_row, log_remark, quoted
 
 Column = int | str
 Columns = Column | Iterable[Column]
@@ -184,8 +184,7 @@ def _check_options(name: str, given: Mapping[str, Any]) -> None:
 
 
 def _games(names: Collection[str]) -> str:
-    *others, last = map(quoted, names)
-    return f"the games {', '.join(others)} and {last}" if others else f"the game {last}"
+    return f"the game{'s' if len(names) > 1 else ''} {in_a_row([*map(quoted, names)])}"
 
 
 def _refuse(name: str, given: Mapping[str, Any], options: str, reason: str) -> None:

@@ -12,8 +12,8 @@ from treebuild.games.catalog import TABLE, check_name, checked_rules
 from treebuild.games.ending import UNKNOWN
 from treebuild.games.game import Game
 from treebuild.games.key import Cell, key_game
-from treebuild.games.rules import Rules
-from treebuild.games.table import Table, check_size, check_texts, tabulated
+from treebuild.games.rules import Rules, Table
+from treebuild.games.table import check_size, check_texts, tabulated
 from treebuild.inputs.entries import MAX_ENTRIES, Entries
 from treebuild.inputs.numbers import Number, scaled
 from treebuild.inputs.tables import SecretTable

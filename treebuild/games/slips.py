@@ -8,6 +8,7 @@ from treebuild.errors import InputError
 from treebuild.games.avoiding import masked
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, History, Rules
+from treebuild.text import in_a_row
 
 _SECRETS_NAMED = 3
 
@@ -79,7 +80,5 @@ def no_fit_sentence(slips: Sequence[Slip]) -> str:
 
 def fit_phrase(secrets: Sequence[str]) -> str:
     """`'a' fits`, `'a' and 'b' fit`, or `'a', 'b', 'c' and 7 more fit`."""
-    items = [f"'{secret}'" for secret in secrets[:_SECRETS_NAMED]]
-    if len(secrets) > _SECRETS_NAMED:
-        items.append(f"{len(secrets) - _SECRETS_NAMED:,} more")
-    return f"{', '.join(items[:-1])} and {items[-1]} fit" if items[1:] else f"{items[0]} fits"
+    named = in_a_row([f"'{secret}'" for secret in secrets], most=_SECRETS_NAMED)
+    return f"{named} fit" if secrets[1:] else f"{named} fits"

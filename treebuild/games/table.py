@@ -8,9 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from treebuild.errors import InputError
-from treebuild.games.rules import NO as NO
-from treebuild.games.rules import WIN, WIN_WORDS, Family
-from treebuild.games.rules import Table as Table
+from treebuild.games.rules import NO, WIN, WIN_WORDS, Family, Table
 from treebuild.text import printable, quoted
 
 MAX_CELLS = 50_000_000

@@ -27,10 +27,11 @@ def check_shape(grid: Grid, reading: TableReading, columns: list[Column]) -> Non
             "a reply in its column, like most of that row. If the row is a secret, say "
             "--no-header; if it names the columns, say --header."
         )
-    asking = [name for column in columns[:1] for name in column.counts if name.endswith("?")]
+    names = columns[0].counts if columns else ()
+    asking = [name for name in names if name.endswith("?") and name != "?"]
     settled = reading.transpose or reading.name_column is not None
     headed = any(column.heading.endswith("?") for column in grid.columns)
-    if not (settled or headed) and (asking := [name for name in asking if name != "?"]):
+    if asking and not (settled or headed):
         raise InputError(
             f"{quoted(asking[0])} reads as a question, and no heading does. If the secrets are "
             f"the columns, say --transpose; if not, say --name-column {columns[0].number}."
@@ -39,17 +40,10 @@ def check_shape(grid: Grid, reading: TableReading, columns: list[Column]) -> Non
 
 def check_row_of_numbers(grid: Grid, game: str, names: Column | None, asked: list[Column]) -> None:
     """Refuse a row that may hold costs: numbers among words, or odd numbers under such a name."""
-    rows: Counter[int] = Counter()
-    worded = 0
-    for column in asked:
-        numbers = list(islice(filter(is_number, column.counts), 2))
-        count = sum(column.counts[number] for number in numbers)
-        worded += count < 2
-        rows.update([column.cells.index(numbers[0])] if count == 1 else [])
-    odd = [row for row, count in rows.items() if 2 * count > worded > 1 and len(grid.origins) > 2]
+    odd = _rows_of_lone_numbers(asked) if len(grid.origins) > 2 else []
     for row, name in enumerate(names.cells if names else ()):
-        if _COST_NAME.fullmatch(name) and all(re.search(r"\d|^$", c.cells[row]) for c in asked):
-            odd += [row] * any(c.counts[c.cells[row]] == 1 for c in asked)
+        if _COST_NAME.fullmatch(name) and _holds_odd_numbers(row, asked):
+            odd.append(row)
     if odd:
         name = quoted((names or grid.columns[0]).cells[odd[0]])
         where = "" if game == "key" else "use the game 'key' and "
@@ -58,6 +52,25 @@ def check_row_of_numbers(grid: Grid, game: str, names: Column | None, asked: lis
             f"the others' replies. If those are the questions' costs, {where}say --cost-row "
             f"{name}. If it is a secret, name such columns with --ask-column."
         )
+
+
+def _rows_of_lone_numbers(columns: list[Column]) -> list[int]:
+    """The rows that hold the only number in most of the columns of words."""
+    rows: Counter[int] = Counter()
+    worded = 0
+    for column in columns:
+        numbers = list(islice(filter(is_number, column.counts), 2))
+        count = sum(column.counts[number] for number in numbers)
+        worded += count < 2
+        if count == 1:
+            rows[column.cells.index(numbers[0])] += 1
+    return [row for row, count in rows.items() if 2 * count > worded > 1]
+
+
+def _holds_odd_numbers(row: int, columns: list[Column]) -> bool:
+    """Whether each filled cell has a digit, and some cell is like no other of its column."""
+    numeric = all(re.search(r"\d|^$", column.cells[row]) for column in columns)
+    return numeric and any(column.counts[column.cells[row]] == 1 for column in columns)
 
 
 def check_columns(
@@ -76,8 +89,9 @@ def check_columns(
         if game != "attributes" and column not in asked and column.heading not in own
         for doubt in islice(_no_question(column), 1)
     ]
-    blanks = (doubt for c in questions for doubt in _blank(grid, c, secrets, c.heading in own))
-    found += islice(blanks, reading.blank is None)
+    if reading.blank is None:
+        blanks = (doubt for c in questions for doubt in _blank(grid, c, secrets, c.heading in own))
+        found += islice(blanks, 1)
     found += islice((d for c in questions for d in _several_values(grid, c, game, reading)), 1)
     if found:
         raise InputError(" Also, ".join(found[:_MOST_NAMED]))
@@ -113,7 +127,9 @@ def _blank(grid: Grid, column: Column, secrets: list[str], is_own: bool) -> Iter
 def _several_values(grid: Grid, column: Column, game: str, reading: TableReading) -> Iterator[str]:
     """A cell whose parts are replies elsewhere in its column, but which would be read whole."""
     usual = reading.value_separator
-    marks = [","] * (reading.split is None) + [usual] * (game == "table" and bool(usual))
+    marks = [","] if reading.split is None else []
+    if game == "table" and usual:
+        marks.append(usual)
     for mark in (mark for mark in marks if any(mark in text for text in column.counts)):
         between = re.compile(rf"\s*(?:{re.escape(mark)}|{re.escape(usual)})\s*")
         parts = {text: set(between.split(text.casefold())) - {""} for text in column.counts}
@@ -123,10 +139,10 @@ def _several_values(grid: Grid, column: Column, game: str, reading: TableReading
             all_seen = all(seen[part] > 1 for part in parts[text])
             may_be_several = all_seen or (game != "table" and not is_number(text))
             if (parts[text] & whole and may_be_several) or mark == reading.split:
-                way = "say --split , " if mark == "," else ""
-                if game == "table":
-                    way = f"use the game 'key' {way and 'and '}{way}"
+                steps = ["use the game 'key'"] if game == "table" else []
+                steps += ["say --split ,"] if mark == "," else []
                 yield (
                     f"{grid.place(column, grid.origins[column.cells.index(text)])}: {quoted(text)} "
-                    f"may be several replies. If so, {way}to part them; if not, say --split none."
+                    f"may be several replies. If so, {' and '.join(steps)} to part them; "
+                    "if not, say --split none."
                 )

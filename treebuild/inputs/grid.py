@@ -188,12 +188,15 @@ def _grid(sheet: Sheet, reading: TableReading, notes: list[str]) -> Grid:
     rows, lines_kept = sheet.rows[start:stop], sheet.lines[start:stop]
     unit = "line"
     if len(set(lines_kept[1:])) < len(rows) - 1:  # JSON may have all its records on one line.
-        unit, lines_kept = "record", list(range(not has_header, len(rows) + (not has_header)))
-    check_limit(len(rows) * max(map(len, rows), default=0), 2 * MAX_CELLS, "cells, empty or not")
-    across = list(range(1, max(map(len, rows), default=0) + 1))
+        first = 0 if has_header else 1
+        unit, lines_kept = "record", list(range(first, first + len(rows)))
+    width = max(map(len, rows), default=0)
+    check_limit(len(rows) * width, 2 * MAX_CELLS, "cells, empty or not")
+    across = list(range(1, width + 1))
     if reading.transpose:
-        turned = [each for each in enumerate(zip_longest(*rows, fillvalue=""), 1) if any(each[1])]
-        rows, across, lines_kept = [[*r] for _, r in turned], lines_kept, [n for n, _ in turned]
+        every = enumerate(zip_longest(*rows, fillvalue=""), 1)
+        turned = {number: list(column) for number, column in every if any(column)}
+        rows, across, lines_kept = list(turned.values()), lines_kept, list(turned)
     if len(rows) <= has_header or len(across) < 2:
         raise InputError("a table needs a header of questions, and a row for each secret.")
     columns = []

@@ -64,7 +64,8 @@ def decimal_mark(texts: Sequence[str], subject: Subject, option: str | None, sep
             marks = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(text)]
             if len(marks) == 1:
                 return marks[0]
-            doubtful += [index] * bool(marks)
+            if marks:
+                doubtful.append(index)
     if not doubtful:
         return "."
     raise InputError(

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treebuild.games.rules import WIN, Rules
-from treebuild.games.table import NO, Table
+from treebuild.games.rules import NO, WIN, Rules, Table
 from treebuild.matrix.spelled import COUNTED_LETTERS, Spelled, in_blocks, letter_numbers
 from treebuild.native.layout import LANES, aligned, padded
 from treebuild.native.library import Library, library

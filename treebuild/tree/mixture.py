@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from treebuild.errors import InputError, VerificationError
-from treebuild.games.game import Game
+from treebuild.games.game import Game, Split
 from treebuild.games.renaming import Renaming
 from treebuild.games.typed import checked_guess
 from treebuild.text import counted, quoted
 from treebuild.tree.model import MAX_DEPTH, Node, Options, Tree, measure
-from treebuild.tree.replay import Split, replayed
+from treebuild.tree.replay import replayed
 
 if TYPE_CHECKING:
     from random import Random

@@ -1,7 +1,7 @@
 """Playing every secret through a tree, to check its guesses, its branches and its figures."""
 
 from treebuild.errors import VerificationError
-from treebuild.games.game import Split as Split
+from treebuild.games.game import Split
 from treebuild.games.rules import Turn
 from treebuild.games.typed import format_position
 from treebuild.text import quoted

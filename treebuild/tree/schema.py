@@ -20,8 +20,8 @@ from treebuild.games.ending import Ending, KeyEnding, Subject
 from treebuild.games.game import Game
 from treebuild.games.letters import Letters
 from treebuild.games.renaming import RENAMINGS
-from treebuild.games.rules import WIN, Rules
-from treebuild.games.table import MAX_REPLIES, NO, Table, check_size, check_texts
+from treebuild.games.rules import NO, WIN, Rules, Table
+from treebuild.games.table import MAX_REPLIES, check_size, check_texts
 from treebuild.text import quoted
 from treebuild.tree.envelope import Count
 from treebuild.tree.mixture import Forest, Mixture

@@ -8,7 +8,7 @@ from treebuild.games.attributes import MARK_OF, MARKS, Attributes
 from treebuild.games.ending import KeyEnding
 from treebuild.games.game import Game
 from treebuild.games.letters import ALWAYS_SAME
-from treebuild.games.table import NO
+from treebuild.games.rules import NO
 from treebuild.proof.certificate import explain
 from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Tree
 from treebuild.views import digraph, pages
