@@ -118,3 +118,13 @@ def test_a_wrong_mark_is_refused_and_undo_takes_back_one_column(run):
 def test_the_example_is_solved_at_once(run, tmp_path):
     result = run("build", "attributes", "--table", "example", "--json", "-o", tmp_path / "tree")
     assert json.loads(result.stdout)["optimal"]
+
+
+def test_one_word_among_numbers_is_neither_higher_nor_lower():
+    heights = {"a": "9 m", "b": "10 m", "c": "Unknown", "d": "unknown", "e": "11 m"}
+    table = [{"name": name, "height": height, "home": "x"} for name, height in heights.items()]
+    rules = load_game("attributes", table=table).rules
+    replies = [rules.reply(*pair) for pair in ("ab", "eb", "ac", "ca", "ce", "cd")]
+    assert replies == ["+G", "-G", "BG", "BG", "BG", "GG"]
+    table[3]["height"] = "tall"
+    assert load_game("attributes", table=table).rules.reply("a", "b") == "BG"

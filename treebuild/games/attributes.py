@@ -124,13 +124,16 @@ def attribute_table(read: "SecretTable") -> Table:
 Marker = Callable[[int], bytes]
 
 
-def _ordered(numbers: Sequence["Number"]) -> Marker:
-    rank_of = {number: rank for rank, number in enumerate(sorted(set(numbers)))}
+def _ordered(numbers: Sequence["Number | None"]) -> Marker:
+    """A cell with no number, such as `unknown`, is neither higher nor lower than any."""
+    known = sorted({number for number in numbers if number is not None})
+    rank_of = {number: rank for rank, number in enumerate([*known, None])}
     ranks = list(map(rank_of.__getitem__, numbers))
 
     @cache
     def marks(rank: int) -> bytes:
-        by_rank = (b"+" * rank + b"G").ljust(len(rank_of), b"-")
+        lower = b"+" if rank < len(known) else b"B"
+        by_rank = (lower * rank + b"G").ljust(len(known), b"-") + b"B"
         return bytes(map(by_rank.__getitem__, ranks))
 
     return lambda row: marks(ranks[row])

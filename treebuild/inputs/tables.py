@@ -49,7 +49,7 @@ class SecretTable:
     weights: list[Number]
     labels: list[str]
     costs: list[Number]
-    numbers: dict[str, list[Number]]
+    numbers: dict[str, list[Number | None]]
     place: Callable[[int, int], str]
 
 
@@ -240,16 +240,24 @@ class _TableReader:
             raise InputError(f"{subject(costs.index(0))} must be above zero.")
         return costs
 
-    def _ordered(self, cells: list[list[Values]]) -> dict[str, list[Number]]:
+    def _ordered(self, cells: list[list[Values]]) -> dict[str, list[Number | None]]:
+        """The columns of numbers. Under half of the cells may hold one word, such as `unknown`."""
         unordered = self.grid.named(self.reading.unordered_column, "--unordered-column")
-        return {
-            column.heading: self._numbers(
-                [text for (text,) in values], self._subject(column, lambda _: "the cell"), True
-            )
-            for column, values in zip(self.questions, cells, strict=True)
-            if column not in unordered
-            and all(map(is_number, without_unit(["|".join(v) for v in set(values)])))
-        }
+        found: dict[str, list[Number | None]] = {}
+        for column, values in zip(self.questions, cells, strict=True):
+            texts = ["|".join(cell) for cell in values]
+            filled = [text for text in texts if re.search(r"\d|\|", text)]
+            words = set(texts).difference(filled)
+            is_numeric = len(words) < 2 and 2 * len(filled) > len(texts)
+            if column in unordered or not (
+                is_numeric and all(map(is_number, without_unit(filled)))
+            ):
+                continue
+            subject = self._subject(column, lambda _: "the cell")
+            numbers = self._numbers([filled[0] if t in words else t for t in texts], subject, True)
+            pairs = zip(texts, numbers, strict=True)
+            found[column.heading] = [None if text in words else number for text, number in pairs]
+        return found
 
     def _account(self, table: SecretTable) -> list[str]:
         notes = [f"names from {self.names}" if self.names else "no column holds names"]
