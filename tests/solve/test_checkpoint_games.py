@@ -7,7 +7,7 @@ import pytest
 from solve.test_checkpoint import in_legs, leg, no_waiting_for_the_disk  # noqa: F401
 from stored_files import STORED, body_of, version_of
 
-from treebuild import InputError, build_tree, define_game, load_game
+from treebuild import InputError, build_tree, define_game, load_game, load_tree
 from treebuild.tree.model import Options
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
@@ -63,6 +63,22 @@ def test_version_3_is_still_read(tmp_path):
     assert began.total_bound >= 879 and began.total <= 1005
     assert len(body_of(path)["searches"][0]["positions"]) > 1
     assert build_tree(GAMES["key"](), exact=True, checkpoint=path).total == 953
+
+
+def test_a_table_that_was_stored_in_the_order_of_its_file_is_the_same_game(tmp_path):
+    (path := tmp_path / "c").write_bytes((STORED / "birds-v2.checkpoint").read_bytes())
+    game = load_game("table", table=CASES / "birds.csv")
+    start = load_tree(STORED / "version-2-birds.msgpack")
+    assert start.game.rules != game.rules
+    assert build_tree(game, checkpoint=path, start=start).total == 28
+
+
+def test_a_key_does_not_start_from_a_tree_for_other_labels():
+    by_name = load_game(
+        "key", table=CASES / "faults.csv", cost_row="minutes", ignore_column=["fix", "weight"]
+    )
+    with pytest.raises(InputError, match="other labels"):
+        build_tree(by_name, start=build_tree(GAMES["key"]()))
 
 
 def words(**options):

@@ -188,12 +188,10 @@ def _greedy_tree(matrix: Matrix, options: Options, strategy: str, memory: int | 
 
 def _as_start(start: Tree, game: Game, options: Options) -> Tree:
     """`start` under these options, without its bounds: they are claims, not proofs."""
-    rules, letters = start.game.rules, game.rules.letters
-    if letters.agree(rules.letters, start.game.listed):
-        rules = replace(rules, letters=letters)
-    if (rules, start.game.secrets) != (game.rules, game.secrets):
+    own = start.game.rules.restated(game.rules, start.game.listed), start.game.ending.verdict_of
+    if own != (game.rules, game.ending.verdict_of) or start.game.secrets != game.secrets:
         raise InputError(
-            "The tree to start from is for other rules or other secrets. "
+            "The tree to start from is for other rules or other secrets, or has other labels. "
             "Name the game and the options that it was built with."
         )
     tree = Tree(game, options, start.root, measure(game, start.root), 0, 1)

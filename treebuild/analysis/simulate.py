@@ -108,7 +108,8 @@ def _root(game: Game, strategy: str | TreeSource, opening: tuple[str, ...]) -> N
 def _check_tree_fits(game: Game, tree: Tree, opening: tuple[str, ...]) -> None:
     if opening:
         raise InputError("A tree makes its own first guesses, so it cannot take an opening.")
-    if tree.game.rules != game.rules or tree.game.ending.verdict_of != game.ending.verdict_of:
+    rules = tree.game.rules.restated(game.rules, tree.game.listed)
+    if rules != game.rules or tree.game.ending.verdict_of != game.ending.verdict_of:
         raise InputError(
             f"The tree plays {tree.game.name} under other rules than this game's: "
             "name the game and the options that it was built with."

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -78,6 +78,16 @@ class Table(Cached):
         """The reply to `guess` from each of `secrets`."""
         return [WIN if each == guess else self.losing_reply(guess, each) for each in self.secrets]
 
+    def agrees(self, other: "Table") -> bool:
+        """Whether both give the same replies, in whatever order their rows and columns are."""
+        if self == other or {*self.secrets} != {*other.secrets}:
+            return self == other
+        rows = [other.row_of[secret] for secret in self.secrets]
+        return {*self.guesses} == {*other.guesses} and all(
+            self.column(guess) == list(map(other.column(guess).__getitem__, rows))
+            for guess in self.guesses
+        )
+
 
 @dataclass(frozen=True)
 class Rules(Cached):
@@ -102,6 +112,15 @@ class Rules(Cached):
     def kind(self) -> "Family":
         """The object that `family` names."""
         return FAMILIES[self.family](self)
+
+    def restated(self, like: "Rules", words: Iterable[str]) -> "Rules":
+        """These rules, with the letters and the table of `like` if those score `words` alike."""
+        letters, table = self.letters, self.table
+        return replace(
+            self,
+            letters=like.letters if like.letters.agree(letters, words) else letters,
+            table=like.table if table and like.table and table.agrees(like.table) else table,
+        )
 
     def reply(self, guess: str, secret: str) -> str:
         """The reply to `guess`. Outside Jotto the two words must be equally long."""

@@ -139,9 +139,8 @@ def _differences(saved: Game, saved_options: Options, game: Game, options: Optio
     """A clause for each. The game's name is only a label, and does not count."""
     if saved.rules.family != game.rules.family:
         return [f"its game is {saved.name}, not {game.name}"]
-    letters = game.rules.letters
-    if letters.agree(saved.rules.letters, [*saved.listed, *options.opening, *options.first_from]):
-        saved = replace(saved, rules=replace(saved.rules, letters=letters))
+    words = [*saved.listed, *options.opening, *options.first_from]
+    saved = replace(saved, rules=saved.rules.restated(game.rules, words))
     return [*_of_games(saved, game), *_of_fields(saved_options, options)]
 
 
