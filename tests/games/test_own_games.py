@@ -177,6 +177,7 @@ def test_names_are_typed_as_the_shell_quotes_them():
     turns = [Turn("a=b", "a = a=b"), Turn("it's", "a = it's")]
     assert parse_position(odd, format_position(turns)) == turns
     assert parse_guesses(odd, format_guesses(odd.guesses)) == odd.guesses
+    assert format_guesses(["it's", "sea lion"]) == "\"it's\" 'sea lion'"
     for text, message in [("Legs=3", "one of 2, 4, 6, 10.$"), ("Wings=2", "no secret or guess")]:
         with pytest.raises(InputError, match=message):
             parse_position(game, text)

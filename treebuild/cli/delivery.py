@@ -49,7 +49,7 @@ class Destination:
             report()
         if self._output is None and path != self._default:
             remark(
-                f"Kept {shown(self._default)}, as it holds another result or a better one. "
+                f"Kept {shown(self._default)}, which holds a different or a better result. "
                 "To replace it, name it with -o."
             )
         remark(f"Wrote {shown(path)}.")

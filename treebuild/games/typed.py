@@ -121,6 +121,8 @@ def format_guesses(guesses: Iterable[str]) -> str:
 
 
 def _quote(text: str) -> str:
+    if "'" in text and not re.search(r'["\\]', text):  # shlex would write Kai'Sa as 'Kai'"'"'Sa'.
+        return f'"{text}"'
     return shlex.quote(text) if re.search(r"""[\s'"\\]""", text) else text
 
 
