@@ -10,9 +10,20 @@ from treebuild.search.kernels.memo import remember
 from treebuild.search.kernels.parts import is_open, offer, recall_parts, split
 from treebuild.search.kernels.stack import as_longs, halted, take
 from treebuild.search.kernels.tickets import guess_on, sort, ticket
-from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RUNNING, Frame, Search, race_field
+from treebuild.search.structs import (
+    FEW_REPLIES,
+    IMPOSSIBLE,
+    NO_CAP,
+    RUNNING,
+    Frame,
+    Search,
+    race_field,
+)
 
 _field = inline(race_field)
+# With many replies a tree is a few turns deep, so it is cheap to try this many more guesses where
+# none fits the cap. One position that fails would put the guess above it out of its race.
+_SPARE_RIVALS = 30
 
 
 @inline
@@ -47,13 +58,17 @@ def explore(search: Search, position: Frame, level: int) -> None:
         mark, view = search.top, position.matrix
         narrow(search, position, 1)
         wanted = _field(level, position.matrix.columns)
-        rivals = as_longs(take(search, 8 * (wanted + 1)))
+        spare = _SPARE_RIVALS * (search.replies > FEW_REPLIES)
+        rivals = as_longs(take(search, 8 * (wanted + spare + 1)))
         count = shortlist(search, position, search.growth > 1, wanted, rivals)
         _race(search, position, rivals, _with_best_so_far(position, rivals, count), level)
         if position.upper == IMPOSSIBLE and position.turns < NO_CAP and is_open(position):
             # What is good for the mean broke the cap, so try what is good for the depth.
-            count = shortlist(search, position, 1, wanted, rivals)
-            _race(search, position, rivals, count, level)
+            count = shortlist(search, position, 1, wanted + spare, rivals)
+            _race(search, position, rivals, min(count, wanted), level)
+            for index in range(wanted, count):
+                if position.upper == IMPOSSIBLE and not halted(search):
+                    explore_guess(search, position, guess_on(rivals[index]), level)
         search.top, position.matrix = mark, view
     if search.status == RUNNING:
         position.level = level + 1

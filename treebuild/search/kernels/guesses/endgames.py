@@ -39,6 +39,7 @@ _MOST_TRIED, _MOST_WEIGHED = 8, 16
 # Each further turn of its longest endgame makes a secret about this many times as hard to place.
 _LOAD_PER_TURN = 2.2
 _LONGEST = 40
+_COVER_SALT = 1 << 38
 _ROW = 1 + LARGEST_ENDGAME
 
 
@@ -126,8 +127,9 @@ def _list_longest(search: Search, position: Frame, turns: int, wanted: int) -> t
 
 @inline
 def _is_known_to_outlast(search: Search, position: Frame, members: Ints, size: int) -> bool:
-    """Many positions share an endgame, so the memo keeps the answer, as for a core."""
+    """Many positions share an endgame, so the memo keeps the answer, for every goal at once."""
     core = subset_of(search, position, members, size)
+    salt, search.goal_salt = search.goal_salt, _COVER_SALT
     if is_open(core):
         recall(search, core)
     if is_open(core) and not core.scanned:
@@ -135,6 +137,7 @@ def _is_known_to_outlast(search: Search, position: Frame, members: Ints, size: i
         if outlasts(search, position, members, size):
             core.lower = IMPOSSIBLE
         remember(search, core)
+    search.goal_salt = salt
     return core.lower == IMPOSSIBLE
 
 
@@ -146,10 +149,10 @@ def _binds(search: Search, position: Frame) -> bool:
 
 @entry
 def try_endgames(search: Search, position: Frame) -> None:
-    """In a search for a fit, refute `position` if one of its longest endgames outlasts it."""
-    if position.scanned or not _binds(search, position):
+    """Refute `position` if one of its longest endgames outlasts it."""
+    if not _binds(search, position):
         return
-    mark, position.scanned = search.top, 1
+    mark = search.top
     rows, count = _list_longest(search, position, position.turns, _MOST_TRIED)
     for index in range(count):
         row = rows + index * _ROW
@@ -165,11 +168,11 @@ def try_endgames(search: Search, position: Frame) -> None:
 
 
 @entry
-def weigh_endgames(search: Search, position: Frame) -> None:
-    """After a scan, bar each guess that leaves too much of an endgame, and mark the others down.
+def weigh_endgames(search: Search, position: Frame, rates: int) -> None:
+    """After a scan, bar each guess that leaves too much of an endgame together.
 
     If no guess frees more than `m`, then `j` later guesses can cover `j * m + 1` members at most.
-    A value rises by the square of what the guess leaves of each beyond a member for each of them.
+    If it `rates`, it also marks a guess down by the square of what it leaves to be told apart.
     """
     if not endgames_lead(search) or not _binds(search, position):
         return
@@ -190,7 +193,7 @@ def weigh_endgames(search: Search, position: Frame) -> None:
         for start in range(0, view.columns, LANES):
             largest, value = short_lanes(load(together + start)), load(values + start)
             excess = subtract_floored(largest, later - 1)
-            worse = lesser(add_capped(value, excess * excess), BARRED - 1)
+            worse = lesser(add_capped(value, excess * excess * rates), BARRED - 1)
             store(values + start, where(largest > room, BARRED, greater(value, worse)))
     clear_marks(search, position)
     search.top = mark

@@ -69,7 +69,9 @@ def _try_core(search: Search, position: Frame) -> None:
 
 @entry
 def try_to_refute(search: Search, position: Frame, searches: int) -> None:
-    try_endgames(search, position)
+    if not position.scanned:
+        position.scanned = 1
+        try_endgames(search, position)
     if is_open(position) and searches:
         _try_core(search, position)
 
@@ -84,7 +86,7 @@ def list_fitting(search: Search, position: Frame, tickets: Longs) -> int:
     if not is_open(position):
         return 0
     bar_blind(search, position)
-    weigh_endgames(search, position)
+    weigh_endgames(search, position, 1)
     count = collect(search, position, 0, BARRED, tickets, position.matrix.stride)[0]
     return drop_symmetric(search, position, tickets, count)
 

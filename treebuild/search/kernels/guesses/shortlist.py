@@ -4,7 +4,12 @@ from treebuild.native.language import inline, log2
 from treebuild.native.layout import Longs
 from treebuild.search.kernels.guesses.blind import bar_blind
 from treebuild.search.kernels.guesses.columns import BARRED, collect, collect_best
-from treebuild.search.kernels.guesses.endgames import endgame_load, endgames_lead, weigh_endgames
+from treebuild.search.kernels.guesses.endgames import (
+    endgame_load,
+    endgames_lead,
+    try_endgames,
+    weigh_endgames,
+)
 from treebuild.search.kernels.guesses.ratings import COST_PER_BIT, rate_for_depth, rate_for_mean
 from treebuild.search.kernels.guesses.scan import scan
 from treebuild.search.kernels.hooks import settle
@@ -12,7 +17,7 @@ from treebuild.search.kernels.parts import is_open, split
 from treebuild.search.kernels.stack import as_longs, halted, mix, take
 from treebuild.search.kernels.symmetry import drop_symmetric, is_new, new_set
 from treebuild.search.kernels.tickets import best_of, guess_on, heapify, pop, ticket
-from treebuild.search.structs import CONSISTENT, FEW_REPLIES, Frame, Search
+from treebuild.search.structs import CONSISTENT, FEW_REPLIES, IMPOSSIBLE, NO_CAP, Frame, Search
 
 _MOST_MEAN = 1e4
 # Up to this size the one-ply bound orders guesses as well as the rating, and is cheaper.
@@ -22,6 +27,7 @@ _SMALL_GAP = 0.05
 _SMALL_SIZE = 8
 # More would choose better, but not by as much as their splits cost.
 _SPARE_LOOKS = 3
+_SPARE_SCREENED = 100
 
 
 @inline
@@ -31,13 +37,12 @@ def _rate(search: Search, position: Frame, for_depth: int) -> None:
         rate_for_depth(search, position)
     elif few and position.size > search.replies + _SCANNED_PAST_REPLIES:
         rate_for_mean(search, position)
-    elif for_depth and position.weight == 0:
+    elif for_depth and search.growth == 1:
         scan(search, position, BARRED, 0)
     else:
         scan(search, position, 0, 2 + position.size // 16)
     bar_blind(search, position)
-    if for_depth:
-        weigh_endgames(search, position)
+    weigh_endgames(search, position, for_depth)
 
 
 @inline
@@ -87,6 +92,15 @@ def _endgame_rank(search: Search, parts: Frame, count: int) -> int:
 
 
 @inline
+def _is_some_refuted(search: Search, parts: Frame, count: int) -> bool:
+    for index in range(count):
+        try_endgames(search, parts + index)
+        if (parts + index).lower == IMPOSSIBLE:
+            return True
+    return False
+
+
+@inline
 def _outline(part: Frame) -> int:
     """A number that equal parts share, and unequal ones seldom do."""
     secrets, size = part.secrets, part.size
@@ -120,7 +134,7 @@ def list_promising(
     if not is_open(position):
         return 0
     mark = search.top
-    keeps_order = for_depth and (search.replies <= FEW_REPLIES or position.weight == 0)
+    keeps_order = for_depth and (search.replies <= FEW_REPLIES or search.growth == 1)
     looks = wanted if keeps_order else wanted + _SPARE_LOOKS
     if search.replies <= FEW_REPLIES and position.size > 1000:
         # Here the rating knows as much as a split would tell.
@@ -128,7 +142,9 @@ def list_promising(
     by_endgames = for_depth and endgames_lead(search) and search.guess_rule == CONSISTENT
     if by_endgames:
         looks = 32 * wanted + 64
-    pool, size = _pool(search, position, 2 * looks + 8)
+    # A race would lose its places to guesses that break the cap. A fit tries their parts itself.
+    screens = endgames_lead(search) and position.weight > 0 and 3 < position.turns < NO_CAP
+    pool, size = _pool(search, position, 2 * looks + 8 + _SPARE_SCREENED * screens)
     shapes, mask = new_set(search, min(size, looks))
     rated = as_longs(take(search, 8 * min(size, looks)))
     count = 0
@@ -138,6 +154,8 @@ def list_promising(
         shape = 0
         for index in range(part_count):
             shape += _outline(parts + index)
+        if screens and _is_some_refuted(search, parts, part_count):
+            bound = IMPOSSIBLE
         if bound < position.upper and is_new(shapes, mask, shape | 1):
             if by_endgames:
                 best = ticket(_endgame_rank(search, parts, part_count), guess_on(best))
