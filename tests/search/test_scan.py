@@ -82,6 +82,15 @@ def test_weights_are_only_rounded_down(name, weights, size):
         assert least < bounds[guess] <= plain_bound(game, game.secrets, guess, replies)
 
 
+@pytest.mark.parametrize("weights", [(1, 2, 3), (0, 1, 10, 63)], ids=str)
+@pytest.mark.parametrize("size", [8, 22, 42])
+def test_light_weights_are_not_rounded_at_all(weights, size):
+    game = sample_game("jotto", size, weights)
+    bounds, replies = scanned_bounds(game)
+    for guess in sorted(bounds)[::3]:
+        assert bounds[guess] == plain_bound(game, game.secrets, guess, replies)
+
+
 @pytest.mark.parametrize("guess_rule", ["hard", "consistent"])
 @pytest.mark.parametrize("turn", [Turn("salet", "BYBBB"), Turn("geese", "BYBYB")], ids=str)
 def test_exactly_the_legal_guesses_are_listed(guess_rule, turn):

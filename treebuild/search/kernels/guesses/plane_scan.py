@@ -301,11 +301,11 @@ def scan_planes(search: Search, position: Frame, thorough: int) -> None:
     best = short_lanes(BARRED)
     for start in range(0, view.columns, LANES):
         best = lesser(best, load(values + start))
-    _conclude(search, position, least(best), fanout)
+    conclude(search, position, least(best), fanout)
 
 
 @inline
-def _conclude(search: Search, position: Frame, least_value: int, parts: int) -> None:
+def conclude(search: Search, position: Frame, least_value: int, parts: int) -> None:
     position.lower = max(position.lower, bound_from(search, position, least_value))
     position.scanned = 1
     if uses(search, _FANOUT):
@@ -356,4 +356,4 @@ def glance_at_planes(search: Search, position: Frame) -> None:
         least_sum, parts = _least_sum(search, position, reach, 6)
     else:
         least_sum, parts = _least_sum(search, position, reach, MOST_BITS)
-    _conclude(search, position, least_sum + size - search.replies - 1, parts)
+    conclude(search, position, least_sum + size - search.replies - 1, parts)

@@ -23,6 +23,7 @@ from treebuild.search.kernels.guesses.layers import (
     times,
     units_below,
 )
+from treebuild.search.kernels.guesses.light_scan import scan_in_one_pass, suits_one_pass
 from treebuild.search.kernels.guesses.plane_scan import scan_planes, suits_planes
 from treebuild.search.kernels.guesses.tallies import (
     BYTE_LIMIT,
@@ -120,7 +121,9 @@ def scan(search: Search, position: Frame, limit: int, margin: int) -> None:
     Every value gives a true bound. It is the full one-ply bound if it is under `limit`, or within
     `margin` mean weights of the best. The scan ends early if it settles the position.
     """
-    if suits_planes(search, position, limit):
+    if suits_one_pass(search, position):
+        scan_in_one_pass(search, position, limit)
+    elif suits_planes(search, position, limit):
         scan_planes(search, position, limit)
     else:
         _scan_cells(search, position, limit, margin)
