@@ -70,6 +70,22 @@ def test_a_wrong_answer_fails_the_run(benchmark, fault, reason):
     assert json.loads(result.stdout)["rows"] == []
 
 
+@pytest.mark.parametrize(
+    ("said", "score", "status"),
+    [
+        ("It is proven impossible", "= 1000000000", 0),
+        ("It is proven impossible", "<= 9", 1),
+        ("Traceback", "= 1000000000", 1),
+    ],
+)
+def test_both_sides_must_prove_that_no_tree_fits(tmp_path, monkeypatch, said, score, status):
+    (tmp_path / "wordle-guesses-12972.txt").write_text("bills\n")
+    monkeypatch.setattr(runs, "TREEBUILD", (script(tmp_path / "ours", f"echo {said} >&2; exit 1"),))
+    theirs = script(tmp_path / "theirs", f"echo 'Best first guess score {score}'")
+    options = ["all-words-within-5", "--data", str(tmp_path), "--peer", f"wordle={theirs}"]
+    assert CliRunner().invoke(main, options).exit_code == status
+
+
 def test_the_release_is_compared_on_as_many_threads():
     sides = {Side("treebuild"): 2, Side("treebuild", 2): 1, Side("release"): 9, Side("jotto"): 4}
     one, two, *_ = summarize("example", {side: [timed(7, wall)] for side, wall in sides.items()})

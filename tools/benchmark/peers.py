@@ -34,7 +34,9 @@ class Peer:
 
 
 PEERS = {
-    "wordle": Peer("alex1770/wordle", r"^Best first guess score = (\d+)$", r"^Nodes used = (\d+)$"),
+    "wordle": Peer(
+        "alex1770/wordle", r"^Best first guess score <?= (\d+)$", r"^Nodes used = (\d+)$"
+    ),
     "mmstrat": Peer("mastermind-strategy", r"^(\d+):\d+:\d+$", arguments="-S -q -s optimal"),
     "rust-wordle": Peer(
         "nkoppel/OptimalWordleSolver",
@@ -48,5 +50,7 @@ PEERS = {
     "jotto": Peer("the Jotto baseline", r"^width \d+ total (\d+) "),
     "jotto-bits": Peer("the Jotto baseline on bit sets", r"^total (\d+),", r" (\d+) scans"),
 }
+# The total that alex1770/wordle prints where no tree fits.
+NO_TREE = 1_000_000_000
 # Another treebuild's command, which runs every workload as this one does.
 RELEASE = "release"

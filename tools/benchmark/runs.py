@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from tools.benchmark.cluster import local_cluster
-from tools.benchmark.peers import PEERS, RELEASE
+from tools.benchmark.peers import NO_TREE, PEERS, RELEASE
 from tools.benchmark.process import BenchmarkError, Finished, Usage, run_process
 from tools.benchmark.workloads import Workload
-from treebuild.errors import OutOfTimeError
+from treebuild.errors import ImpossibleError, OutOfTimeError
 
 TREEBUILD = (sys.executable, "-m", "treebuild")
 
@@ -107,7 +107,7 @@ class Bench:
         """Fill the compile cache with the kernels of this very game."""
         for program in (TREEBUILD, *([self.release] if self.release else [])):
             finished = self._build(program, "--time 1", "--threads", "1")
-            if finished.status != OutOfTimeError.exit_status:
+            if finished.status not in (OutOfTimeError.exit_status, ImpossibleError.exit_status):
                 finished.require_success("treebuild")
 
     def with_target(self) -> "Bench":
@@ -136,14 +136,23 @@ class Bench:
 
     def run_treebuild(self, *options: str, program: Sequence[str] = ()) -> Run:
         finished = self._build(program or TREEBUILD, self.workload.stop, *options)
+        asks_for_fit = self.workload.figure == "fits"
+        # A crash has that status too.
+        if (
+            asks_for_fit
+            and finished.status == ImpossibleError.exit_status
+            and "proven impossible" in finished.stderr
+        ):
+            return Run(0, None, finished.wall, finished.usage)
         summary = _summary(finished, "treebuild build")
-        if self.workload.is_proof and summary["optimal"] is not True:
+        if self.workload.is_proof and not asks_for_fit and summary["optimal"] is not True:
             raise BenchmarkError("treebuild ended without a proof.")
-        figure = self.workload.figure
+        figure = "worst" if asks_for_fit else self.workload.figure
         replay = run_process([*TREEBUILD, "verify", self.tree, "--json"])
         if _summary(replay, "treebuild verify")[figure] != summary[figure]:
             raise BenchmarkError(f"treebuild's tree does not have the {figure} that it printed.")
-        return Run(summary[figure], summary.get("nodes"), finished.wall, finished.usage)
+        answer = 1 if asks_for_fit else summary[figure]
+        return Run(answer, summary.get("nodes"), finished.wall, finished.usage)
 
     def run_cluster(self, workers: int) -> Run:
         """A run on new workers, which remember nothing. Usage is summed over all processes."""
@@ -165,8 +174,9 @@ class Bench:
         if peer.met_a_limit(finished):
             return Run(None, None, finished.wall, finished.usage)
         finished.require_success(name)
-        output = finished.stdout
-        return Run(peer.total(output), peer.nodes(output), finished.wall, finished.usage)
+        total = peer.total(finished.stdout)
+        answer = int(total < NO_TREE) if self.workload.figure == "fits" else total
+        return Run(answer, peer.nodes(finished.stdout), finished.wall, finished.usage)
 
     def _build(self, program: Sequence[str], stop: str, *options: str) -> Finished:
         Path(self.tree).unlink(missing_ok=True)

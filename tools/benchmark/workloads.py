@@ -17,15 +17,20 @@ class Words:
     """A bundled dictionary or a file of the data folder; or its first words, or a sample.
 
     `codes-4x5` is every code of 4 pegs and 5 colours.
-    With `zipf` they are shuffled, and each is weighted in inverse proportion to its place.
+    With `zipf` they are shuffled, and each is weighted in inverse proportion to its place. With
+    `heaviest` each has a random weight from 1 to that. Given `lines`, the source is only a name.
     """
 
     source: str
     first: int | None = None
     sample: int | None = None
     zipf: bool = False
+    heaviest: int = 0
+    lines: tuple[str, ...] = ()
 
     def read(self, data: Path | None) -> list[str]:
+        if self.lines:
+            return list(self.lines)
         if codes := re.fullmatch(r"codes-(\d)x(\d)", self.source):
             colors = "123456789"[: int(codes[2])]
             return list(map("".join, itertools.product(colors, repeat=int(codes[1]))))
@@ -35,6 +40,9 @@ class Words:
         if self.zipf:
             random.Random(SAMPLE_SEED).shuffle(words)
             return [f"{word},{1_000_000 // place}" for place, word in enumerate(words, 1)]
+        if self.heaviest:
+            chance = random.Random(SAMPLE_SEED)
+            return [f"{word},{chance.randint(1, self.heaviest)}" for word in words[: self.first]]
         if self.sample:
             return random.Random(SAMPLE_SEED).sample(words, self.sample)
         return words[: self.first]
@@ -57,7 +65,8 @@ class Workload:
     """One task. In `build` and `peer_arguments`, a key of `lists` stands for that list's file.
 
     `figure` is the key of build's JSON that holds the answer. A proof must equal `expected`;
-    any other run must not exceed it.
+    any other run must not exceed it. The figure `fits` is 1 if there is a tree and 0 if it is
+    proven that there is none, and must always equal `expected`.
     """
 
     name: str
@@ -73,7 +82,7 @@ class Workload:
 
     @property
     def is_proof(self) -> bool:
-        return self.stop == "--exact"
+        return self.stop == "--exact" or self.figure == "fits"
 
 
 def jotto_prefix(size: int) -> Workload:
@@ -191,7 +200,70 @@ MISSES = [
     _misses("misses-4x6", "mastermind --max-depth 5", 4, 539, {}),
 ]
 
+ALL_WORDS = ORIGINAL | {"SECRETS": ORIGINAL["GUESSES"]}
+DEEP = f"{WORDLE} --memory 4GB"
+
+
+def _fit(
+    name: str, build: str, fits: int, peer: str, lists: Mapping[str, Words] = ALL_WORDS
+) -> Workload:
+    """It ends at the first tree within the cap."""
+    peer, stop = f"-h SECRETS -a GUESSES -c 4 -d {peer}", "--exact --stop-at 1000000"
+    return Workload(name, f"{DEEP} {build}", fits, lists, "wordle", peer, stop, "fits")
+
+
+DEPTHS = [
+    _fit("all-words-within-5", "--max-depth 5", 0, "-g 5"),
+    _fit("all-words-prate", "--max-depth 6 --opening prate", 1, "-n 100 -w prate"),
+    _fit("hard-adieu", f"{HARD} --opening adieu", 0, "-H -w adieu", LISTS_OF_2023),
+    _fit("all-words-hard-within-6", HARD, 0, "-H"),
+    Workload("all-words-worst", f"{DEEP} --minimize worst", 6, ALL_WORDS, figure="worst"),
+    Workload(
+        "all-words-hard-worst",
+        f"{DEEP} --minimize worst --guess-rule hard",
+        7,
+        ALL_WORDS,
+        figure="worst",
+    ),
+    Workload(
+        "all-words-lants",
+        f"{DEEP} --max-depth 6 --opening lants",
+        52896,
+        ALL_WORDS,
+        stop="--stop-at 52896 --time 1800",
+    ),
+]
+
+TWO_KINDS = Words(
+    "two kinds",
+    lines=("name,common", *(f"s{row},{'yes' if row < 120 else 'no'}" for row in range(200))),
+)
+COMMONEST_400 = Words("sgb-no-anagrams.txt", first=400)
+# Small changes to a game, each after the plain game that it should not be much slower than.
+VARIANTS = [
+    Workload("variants-mastermind", "mastermind", 5625),
+    Workload("table-120-80", "table --table TABLE", 10700, {"TABLE": TWO_KINDS}),
+    Workload(
+        "table-zoo", "table --table TABLE --ignore-column type", 669, {"TABLE": Words("zoo.csv")}
+    ),
+    Workload(
+        "mastermind-no-1111",
+        "mastermind --exclude-secrets LEFT_OUT",
+        5620,
+        {"LEFT_OUT": Words("one code", lines=("1111",))},
+    ),
+    Workload("no-anagrams-400", JOTTO, 1986, {"SECRETS": COMMONEST_400}),
+    Workload(
+        "no-anagrams-400-weighted",
+        f"{JOTTO} --weighted",
+        10511,
+        {"SECRETS": replace(COMMONEST_400, heaviest=10)},
+    ),
+]
+
 GROUPS = {
+    "depths": DEPTHS,
+    "variants": VARIANTS,
     "misses": MISSES,
     "keys": KEYS,
     "peers": BESIDE_PEERS,
