@@ -173,12 +173,15 @@ def test_one_line_says_how_a_table_was_read(saved):
         assert part in remark
 
 
-def test_labels_weights_and_costs():
+def test_labels_weights_and_costs(saved):
     options = {"label_column": "fix", "weighted": True, "weight_column": "weight"}
     table = read(CASES / "faults.csv", cost_row="Minutes", **options)
     assert (table.costs, table.weights[:2]) == ([1, 1, 2, 10, 60], [30, 8])
     assert (table.secrets[0], table.labels[0]) == ("loose cord", "cord")
-    assert table.place(2, 0) == "line 3, column 4"
+    rows = list(csv.reader((CASES / "faults.csv").read_text().splitlines()))
+    rows[2][3] = ""
+    with pytest.raises(InputError, match="line 3, column 4: 'loose cord' has no reply"):
+        read(saved(as_csv(rows)), cost_row="Minutes", **options)
 
 
 def test_a_key_with_labels_needs_no_names(saved):

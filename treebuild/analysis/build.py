@@ -142,7 +142,7 @@ def _tree(
     tree = Tree(game, options, best.root, best.figures, *bounds, misses_bound=best.misses_bound)
     depth = tree.worst_bound
     is_free = game.rules.guess_rule == "any" and not options.opening and not options.first_from
-    if options.minimize == "worst" and is_free and depth > 1 and not game.ending.verdict_of:
+    if options.minimize == "worst" and is_free and depth > 1 and not game.is_key:
         if game.avoided:
             # What the free game needs, this one needs too, and `verify` checks the free game.
             solver = Solver(

@@ -77,7 +77,7 @@ def simulate(
     if games is not None:
         secrets, weights = chance.choices(secrets, weights, k=games), [1] * games
     costs: Sequence[float]
-    if strategy == "random" and not game.ending.verdict_of:
+    if strategy == "random" and not game.is_key:
         costs = lengths = _random_lengths(game, secrets, forced, chance)
     else:
         if strategy == "random":

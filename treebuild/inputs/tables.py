@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from treebuild.errors import InputError
+from treebuild.errors import InputError, located
 from treebuild.files import input_name
 from treebuild.inputs import doubts
 from treebuild.inputs.grid import Column, Grid, TableReading, read_grid
@@ -39,7 +39,7 @@ class SecretTable:
     `cells[question][secret]` holds a cell's values, sorted; in `table` there is always one.
     `weights` and `labels` go by secret and `costs` by question, and each is empty unless it was
     asked for. In `attributes`, `numbers` has each secret's number for every question that is
-    ordered. `place(question, secret)` is where a person finds a cell.
+    ordered.
     """
 
     source: str
@@ -50,7 +50,6 @@ class SecretTable:
     labels: list[str]
     costs: list[Number]
     numbers: dict[str, list[Number | None]]
-    place: Callable[[int, int], str]
 
 
 def read_table(source: Any, game: str, reading: TableReading, remark: Remark) -> SecretTable:
@@ -62,10 +61,8 @@ def read_table(source: Any, game: str, reading: TableReading, remark: Remark) ->
     if name == _EXAMPLE and not os.path.isfile(source):
         source = _example(game)
     grid = read_grid(source, reading, name)
-    try:
+    with located(name):
         table = _TableReader(grid, game, reading).table(name)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
     column = "column" if game == "attributes" else "question"
     sizes = counted(len(table.secrets), "secret"), counted(len(table.questions), column)
     notes = ["read " + " by ".join(sizes), *grid.notes, *[_POINTER_TO_KEYS] * (game == "table")]
@@ -130,7 +127,6 @@ class _TableReader:
             self._labels(secrets) if self.labelling else [],
             self._costs() if reading.cost_row is not None else [],
             self._ordered(cells) if self.game == "attributes" else {},
-            lambda question, secret: grid.place(questions[question], grid.origins[secret]),
         )
         grid.notes[:0] = self._account(table)
         return table
@@ -173,7 +169,7 @@ class _TableReader:
 
     def _check_headings(self) -> None:
         grid = self.grid
-        for column in (column for column in self.questions if not column.heading):
+        if column := next((each for each in self.questions if not each.heading), None):
             row = next(row for row, text in enumerate(column.cells) if text)
             raise InputError(
                 f"{grid.place(column, grid.origins[row])}: {quoted(column.cells[row])} stands "
@@ -184,11 +180,9 @@ class _TableReader:
         _check_names(headings, "Rename it, or leave it out by its number with --ignore-column.")
 
     def _cells(self, column: Column) -> list[Values]:
-        mark = self.game != "table" and self.reading.value_separator
+        mark = "" if self.game == "table" else self.reading.value_separator
         blank = " ".join(str(self.reading.blank or "").split())
-        parts = {text: [text or blank] for text in column.counts}
-        for text, (whole,) in parts.items() if mark else ():
-            parts[text] = [*filter(None, map(str.strip, whole.split(str(mark))))] or [whole]
+        parts = {text: _parted(text or blank, mark) for text in column.counts}
         uses: Counter[str] = Counter()
         for text, each in parts.items():
             uses.update(dict.fromkeys(each, column.counts[text]))
@@ -278,6 +272,11 @@ class _TableReader:
             ]
             notes.append(f"a reply has marks for {', '.join(marked)}")
         return notes
+
+
+def _parted(cell: str, mark: str) -> list[str]:
+    values = [value.strip() for value in cell.split(mark) if value.strip()] if mark else []
+    return values or [cell]
 
 
 def _plain(reply: str) -> str:
