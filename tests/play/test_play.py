@@ -246,3 +246,11 @@ def test_the_daily_puzzle_is_played_in_hard_mode_and_from_any_word(run):
     turns, rules = [Turn(**turn) for turn in shown], load_game("wordle", guess_rule="hard").rules
     assert (turns[0].guess, turns[-1]) == ("crane", ("donut", "X"))
     assert all(rules.allows(turn.guess, turns[:number]) for number, turn in enumerate(turns))
+
+
+def test_the_daily_puzzle_is_played_without_its_past_answers(run, tmp_path):
+    (past := tmp_path / "past.txt").write_text("foyer\nboxer\nroger\n")
+    after = "crane=BYBBY sport=BBYYB lower=BGBGG joker=BGBGG mover=BGBGG"
+    options = ["--exclude-secrets", past, "--avoid", "none", "--threads", 1]
+    shown = run("play", "wordle", "--after", after, *options).stdout
+    assert "3 secrets left: borer dozer gofer" in shown and "to finish within 6" in shown

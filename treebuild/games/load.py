@@ -112,12 +112,26 @@ def load_game(
             words = "easy" if words is None else words
             lists = words, guesses, exclude, exclude_secrets
             game = reader.word_game(name, rules, *lists, fits_length=length is None)
-        if weights is not None:
-            whole, scale = scaled(reader.weights(weights, game.secrets, game.rules))
-            game = replace(game, weights=whole, weight_scale=scale)
+        game = _weighed(game, weights, reader)
     if avoid is None and (is_bundled(words) or is_bundled(guesses)):
         avoid = OFFENSIVE
     return game if avoid is None else replace(game, avoided=reader.avoided(avoid, game))
+
+
+def adjusted(game: Game, remark: Remark, **given: Any) -> Game:
+    """A game of words under another guess rule, or with other exclusions, weights or avoiding."""
+    reader = Reader(Reading(**_values_for(Reading, given)), False, remark)
+    rules = replace(game.rules, guess_rule=given.get("guess_rule", game.rules.guess_rule))
+    game = reader.less(replace(game, rules=rules), *map(given.get, ("exclude", "exclude_secrets")))
+    game = _weighed(game, given.get("weights"), reader)
+    return replace(game, avoided=reader.avoided(given["avoid"], game)) if "avoid" in given else game
+
+
+def _weighed(game: Game, weights: WordList | None, reader: Reader) -> Game:
+    if weights is None:
+        return game
+    whole, scale = scaled(reader.weights(weights, game.secrets, game.rules))
+    return replace(game, weights=whole, weight_scale=scale)
 
 
 def read_guesses(

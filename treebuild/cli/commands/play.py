@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -22,13 +21,15 @@ from treebuild.cli.options import (
 )
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
-from treebuild.games.rules import GuessRule
 from treebuild.play.player import new_player
 from treebuild.tree.file import is_mixture, open_tree, shipped_trees
 from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Tree
 from treebuild.tree.sources import GameSource
 
 _MOST_REPLAYED_FIRST = 10_000
+# The options that name no list of secrets or guesses, and no other letters.
+_DAILY_OPTIONS = {"length", "guess_rule", "exclude", "exclude_secrets", "avoid", "weights"}
+_DAILY_OPTIONS |= {"encoding", "sheet", "word_column", "weight_column", "decimal"}
 
 
 @click.command()
@@ -54,7 +55,7 @@ def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) 
         )
     options = pop_game_options(settings)
     if _means_daily(game_name, options):
-        source, replay = _daily(options.get("guess_rule", "any")), None
+        source, replay = _daily(options), None
         if settings["max_depth"] is None:
             settings["max_depth"] = DAILY_GUESSES
     else:
@@ -78,16 +79,17 @@ def command(game_name: str, secret: str | None, as_json: bool, **settings: Any) 
 
 def _means_daily(name: str, options: dict[str, Any]) -> bool:
     """Whether this is Wordle with no list of its own, and so the daily puzzle."""
-    is_plain = options.keys() <= {"guess_rule", "length"} and options.get("length", "5") == "5"
+    is_plain = options.keys() <= _DAILY_OPTIONS and options.get("length", "5") == "5"
     return name in ("wordle", DAILY_TREE) and is_plain and not _is_file(name)
 
 
-def _daily(guess_rule: GuessRule) -> GameSource:
-    """The shipped tree is for free guesses, so under another rule only its lists serve."""
-    if guess_rule == "any":
+def _daily(options: dict[str, Any]) -> GameSource:
+    """The shipped tree is for its own game, so under other options only its lists serve."""
+    if options.keys() <= {"length"}:
         return DAILY_TREE
-    game = open_tree(DAILY_TREE)[0].game
-    return replace(game, rules=replace(game.rules, guess_rule=guess_rule))
+    from treebuild.games.load import adjusted
+
+    return adjusted(open_tree(DAILY_TREE)[0].game, remark, **options)
 
 
 def _is_file(name: str) -> bool:
