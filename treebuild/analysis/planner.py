@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
 
 from treebuild.errors import VerificationError
 from treebuild.games.game import Game
-from treebuild.games.rules import Rules
 from treebuild.machine import checked_time
 from treebuild.solve.task import Strategy, Task
-from treebuild.tree.file import open_tree, shipped_trees
+from treebuild.tree.file import open_tree, shipped_of_size, shipped_trees
 from treebuild.tree.model import DAILY_GUESSES, DAILY_TREE, Node, Options, Tree, measure
 from treebuild.tree.replay import replayed
 
@@ -87,23 +85,21 @@ def shipped_for(game: Game) -> Iterator[Tree]:
 
     One that was built for another game, such as a stricter one, comes without its bounds.
     """
-    for path in shipped_trees().values():
-        if _shipped_key(path) == _key(game):
-            tree, _ = open_tree(path)
-            if replace(game, name=tree.game.name) != tree.game:
-                tree = Tree(game, Options(), tree.root, measure(game, tree.root), 0, 1)
-            with suppress(VerificationError):
-                yield replayed(tree)
+    for tree in _shipped_alike(game):
+        if replace(game, name=tree.game.name) != tree.game:
+            tree = Tree(game, Options(), tree.root, measure(game, tree.root), 0, 1)
+        with suppress(VerificationError):
+            yield replayed(tree)
 
 
 def shipped_tree(game: Game) -> Tree | None:
     """The best shipped tree that was built for the least mean of this very game."""
-    own = (
+    own = [
         tree
-        for tree in shipped_for(game)
-        if tree.total_bound and tree.options.minimize == "mean"  # The others have no bound.
-    )
-    return min(own, key=lambda tree: tree.total, default=None)
+        for tree in _shipped_alike(game)
+        if replace(game, name=tree.game.name) == tree.game and tree.options.minimize == "mean"
+    ]
+    return replayed(min(own, key=lambda tree: tree.total)) if own else None
 
 
 def with_own_limit(tree: Tree | None) -> Tree | None:
@@ -119,11 +115,10 @@ def _daily_game() -> Game:
     return open_tree(shipped_trees()[DAILY_TREE])[0].game
 
 
-def _key(game: Game) -> tuple[Rules, tuple[str, ...]]:
-    """What decides whether a tree finds every secret."""
-    return replace(game.rules, guess_rule="any"), game.secrets
-
-
-@cache
-def _shipped_key(path: Path) -> tuple[Rules, tuple[str, ...]]:
-    return _key(open_tree(path)[0].game)
+def _shipped_alike(game: Game) -> Iterator[Tree]:
+    """The shipped trees that find every secret of `game`, before their replay."""
+    rules = replace(game.rules, guess_rule="any")
+    for path in shipped_of_size(len(game.secrets)):
+        tree, _ = open_tree(path)
+        if (replace(tree.game.rules, guess_rule="any"), tree.game.secrets) == (rules, game.secrets):
+            yield tree

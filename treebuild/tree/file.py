@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from treebuild.errors import InputError
 from treebuild.files import FilePath, read_limited, shown, write_atomically
@@ -45,6 +47,13 @@ def load_tree(source: FilePath) -> Tree:
     tree, replay = open_tree(source)
     replay()
     return tree
+
+
+@cache
+def shipped_of_size(secrets: int) -> list[Path]:
+    """The shipped trees of so many secrets, found without building any."""
+    paths = shipped_trees().values()
+    return [path for path in paths if len(_read(path, "tree")["game"]["secrets"]) == secrets]
 
 
 def open_tree(source: FilePath) -> tuple[Tree, Callable[[], None]]:
@@ -137,6 +146,6 @@ def _write(path: FilePath, kind: str, body: schema.Stored) -> None:
     write_atomically(path, data)
 
 
-def _read(source: FilePath, kind: str) -> object:
+def _read(source: FilePath, kind: str) -> Any:
     data = read_limited(tree_path(source), MAX_BYTES)
     return unseal(data, kind, VERSIONS[kind], shown(source))[1]
