@@ -9,7 +9,7 @@ import pytest
 from plain_solver import random_case
 from search.test_search import plain_optimum
 
-from treebuild import InputError, build_tree, load_game
+from treebuild import InputError, build_tree, load_game, load_tree
 from treebuild.analysis.settings import MEASURES
 from treebuild.games.game import Game
 from treebuild.games.rules import WIN, Rules, Turn
@@ -105,10 +105,11 @@ def test_a_start_that_does_not_fit_is_refused(change, settings, named):
         )
 
 
-def test_the_command_goes_on_from_a_file_and_leaves_it_alone(run, tmp_path):
+def test_the_command_goes_on_from_a_file_and_may_replace_it(run, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     command = ("build", "mastermind", "--colors", 5, "--json")
     best = json.loads(run(*command, "--exact", "-o", first).stdout)
     result = run(*command, "--from", first, "--time", 0, "-o", second)
     assert json.loads(result.stdout)["total"] == best["total"]
-    assert run(*command, "--from", first, "-o", first).exit_code == 2
+    assert run(*command, "--from", first, "-o", first).exit_code == 0
+    assert load_tree(first).total == best["total"]

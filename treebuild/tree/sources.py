@@ -28,7 +28,7 @@ def game_and_tree(source: GameSource) -> tuple[Game, Tree | None]:
 
 
 def parse_position(
-    game: GameSource, position: str | History, remark: Remark | None = log_remark
+    game: GameSource, text: str | History, remark: Remark | None = log_remark
 ) -> list[Turn]:
     """The turns of a position such as "sport=2 spore=3", checked against `game` or its tree."""
-    return typed.parse_position(as_game(game), position, remark)
+    return typed.parse_position(as_game(game), text, remark)
