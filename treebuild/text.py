@@ -7,6 +7,7 @@ Remark = Callable[[str], None]
 
 # These are part of the spelling of Persian and Indic words, and of emoji.
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+_LONGEST_AMOUNT = 15
 
 
 def log_remark(text: str) -> None:
@@ -43,6 +44,14 @@ def in_a_row(items: Sequence[str], word: str = "and", most: int | None = None) -
     if others := len(items) - len(shown):
         shown.append(f"{others:,} more")
     return f"{', '.join(shown[:-1])} {word} {shown[-1]}" if shown[1:] else shown[0]
+
+
+def amount(total: float) -> str:
+    """A total or a bound. A fraction that does not end is cut, since rounding up is not proven."""
+    text = f"{total:,}"
+    whole, _, fraction = text.partition(".")
+    is_endless = len(text) > _LONGEST_AMOUNT and bool(fraction) and total >= 1 and "e" not in text
+    return f"{whole}.{fraction[:4]}" if is_endless else text
 
 
 def byte_size(size: int) -> str:

@@ -269,3 +269,14 @@ def test_a_build_goes_on_from_its_checkpoint_and_from_a_tree(run, faults, tmp_pa
     assert run(*[arg for arg in build if arg not in ("--label-column", "fix")]).exit_code == 2
     again = run("build", *FAULTS, "--from", faults, "--time", 0, "-o", tmp_path / "u", "--json")
     assert data(again)["total"] == 953
+
+
+def test_a_cross_and_an_endless_total_are_fit_to_print(run, tmp_path):
+    (table := tmp_path / "t.csv").write_text("name,a,b\nash,1|2|3,X\nelm,1,\nfir,4,X\n")
+    game, tree = ["key", "--table", table, "--blank", "no"], tmp_path / "tree"
+    assert "4.3333 (bound 4.3333)" in run("build", *game, "-o", tree).stdout
+    printed = run("export", tree, "--format", "key").stdout
+    assert re.search(r" x \.+ ash", printed) and "33333" not in printed + run("verify", tree).stdout
+    assert "Answer: ash" in run("play", tree, "--after", "a=1 b=X").stdout
+    assert run("export", tree, "-o", tmp_path / "paths.txt").exit_code == 0
+    assert run("import", *game, tmp_path / "paths.txt").exit_code == 0

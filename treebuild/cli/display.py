@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from treebuild.cli.output import remark
 from treebuild.solve.progress import Progress
-from treebuild.text import gap_share, printable
+from treebuild.text import amount, gap_share, printable
 
 # A build that ends sooner shows nothing, and does not load the display.
 _QUIET_SECONDS = 0.5
@@ -19,10 +19,11 @@ def _figures(now: Progress, for_worst: bool) -> str:
     if now.total is None:
         return f"no tree yet; worst at least {now.worst_bound}"
     gap = gap_share(now.total, now.total_bound) if now.total_bound < now.total else "0"
-    total = f"total {now.total:,} (bound {now.total_bound:,}, gap {gap})"
+    total = f"total {amount(now.total)} (bound {amount(now.total_bound)}, gap {gap})"
     worst = f"worst {now.worst} (bound {now.worst_bound})"
     if now.misses is not None:
-        return f"misses {now.misses:,} (bound {now.misses_bound:,}); total {now.total:,}"
+        misses = f"misses {amount(now.misses)} (bound {amount(now.misses_bound)})"
+        return f"{misses}; total {amount(now.total)}"
     return "; ".join([worst, total] if for_worst else [total, worst])
 
 

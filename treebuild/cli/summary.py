@@ -6,7 +6,7 @@ from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules, lengths_text
 from treebuild.games.typed import format_guesses
-from treebuild.text import counted, gap_share
+from treebuild.text import amount, counted, gap_share
 from treebuild.tree.model import Options, Tree
 
 
@@ -18,8 +18,9 @@ def describe(tree: Tree, checked: bool | None = None) -> str:
         figure, aim = "worst case", "least worst case"
     if (within := tree.options.within) is not None:
         figure, aim = "misses", f"fewest misses within {terms.count(within)}"
-        misses = {"Misses": f"{tree.misses:,} (bound {game.unscaled_weight(tree.misses_bound):,})"}
-    total_bound = f"bound {game.unscaled(tree.total_bound):,}"
+        least = game.unscaled_weight(tree.misses_bound)
+        misses = {"Misses": f"{amount(tree.misses)} (bound {amount(least)})"}
+    total_bound = f"bound {amount(game.unscaled(tree.total_bound))}"
     if tree.total_bound < tree.figures.total:
         total_bound += f", gap {gap_share(tree.figures.total, tree.total_bound)}"
     if tree.options.minimize == "worst":
@@ -37,7 +38,7 @@ def describe(tree: Tree, checked: bool | None = None) -> str:
         "Options": ", ".join([aim, *_option_phrases(tree.options, terms)]),
         f"First {terms.guess}": tree.root.guess,
         **misses,
-        terms.total.capitalize(): f"{tree.total:,} ({total_bound})",
+        terms.total.capitalize(): f"{amount(tree.total)} ({total_bound})",
         terms.mean.capitalize(): f"{tree.mean:.4f} (bound {mean_bound:.4f})",
         "Worst": f"{tree.worst} (bound {tree.worst_bound})",
         "Optimal": f"yes, for the {figure}{ground}" if tree.optimal or checked else "not proven",

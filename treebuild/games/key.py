@@ -12,7 +12,7 @@ from treebuild.errors import InputError
 from treebuild.games.catalog import TABLE, checked_rules
 from treebuild.games.ending import UNKNOWN, KeyEnding, Subject
 from treebuild.games.game import Game
-from treebuild.games.rules import History, Rules, Table
+from treebuild.games.rules import WIN, History, Rules, Table
 from treebuild.games.table import (
     MAX_CELLS,
     MAX_REPLIES,
@@ -165,7 +165,9 @@ def _cases_by_row(
         count += len(cases)
         if len(seen) > most or count > _REPEATS * most:
             raise _too_many_cases(questions, rows, most)
-    return apart_from_win(replies), given
+    # A cross is a common reply, and its capital stands for a win.
+    crossed = [WIN.lower() if r == WIN and WIN.lower() not in code else r for r in replies]
+    return apart_from_win(crossed), given
 
 
 def _runs(choices: Iterable[list[bytes]]) -> Iterator[list[bytes]]:

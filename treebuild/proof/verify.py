@@ -10,7 +10,7 @@ from treebuild.games.game import Game
 from treebuild.machine import every_core
 from treebuild.proof.certificate import check_certificate
 from treebuild.proof.exhaustive import WORK_LIMIT
-from treebuild.text import counted
+from treebuild.text import amount, counted
 from treebuild.tree.file import TreeSource, as_tree
 from treebuild.tree.model import Options, Tree, bounded_depth
 from treebuild.tree.replay import check_claims
@@ -70,8 +70,8 @@ class Verification:
         secrets = sum(tree.figures.histogram.values())
         facts = [
             f"Every secret {ended} ({secrets:,} in all), and every {terms.guess} is legal.",
-            f"The {terms.total} of {tree.total:,}, the worst case of {tree.worst} and the count "
-            "of the games of each length are true.",
+            f"The {terms.total} of {amount(tree.total)}, the worst case of {tree.worst} and the "
+            "count of the games of each length are true.",
             "No bound is above the tree's own figure.",
         ]
         if self.proven.misses_bound:
@@ -121,11 +121,11 @@ class Verification:
     def _no_total_below(self, bound: int) -> str:
         tree, terms = self.tree, self.tree.game.terms
         within = f" within {terms.count(tree.worst)}" if tree.options.minimize == "worst" else ""
-        return f"strategy{within} has a {terms.total} below {tree.game.unscaled(bound):,}."
+        return f"strategy{within} has a {terms.total} below {amount(tree.game.unscaled(bound))}."
 
     def _no_misses_below(self, bound: int) -> str:
         game, within = self.tree.game, self.tree.options.within or 0
-        misses = f"{game.unscaled_weight(bound):,}"
+        misses = amount(game.unscaled_weight(bound))
         return f"strategy has fewer than {misses} misses within {game.terms.count(within)}."
 
     def _optimal(self) -> str:

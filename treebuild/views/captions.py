@@ -9,7 +9,7 @@ from treebuild.games.ending import KeyEnding, Terms
 from treebuild.games.game import Game
 from treebuild.games.rules import Rules, lengths_text
 from treebuild.games.typed import format_guesses
-from treebuild.text import counted, gap_share
+from treebuild.text import amount, counted, gap_share
 from treebuild.tree.model import Options, Tree
 
 _GUESS_RULES = {
@@ -24,11 +24,6 @@ def listed(words: Sequence[str], most: int) -> str:
     """The first `most` of `words`, and how many others there are."""
     others = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + others
-
-
-def amount(total: float) -> str:
-    """A total, which weights may have made a decimal."""
-    return f"{total:,}" if isinstance(total, int) else f"{total:,.12g}"
 
 
 def rules_text(tree: Tree) -> str:

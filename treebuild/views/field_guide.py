@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from treebuild.errors import InputError
 from treebuild.games.game import Game
-from treebuild.text import counted
+from treebuild.text import amount, counted
 from treebuild.tree.model import Tree
-from treebuild.views.captions import amount, proof_text
+from treebuild.views.captions import proof_text
 from treebuild.views.digraph import ROOT, to_graph
 from treebuild.views.pages import escaped, fill
 

@@ -13,7 +13,7 @@ from string import Template
 from treebuild.games.attributes import Attributes
 from treebuild.games.dictionary import takes_dictionary, with_full_dictionary
 from treebuild.games.game import Game
-from treebuild.text import printable
+from treebuild.text import amount, printable
 from treebuild.tree.file import StrategySource
 from treebuild.tree.model import Tree
 from treebuild.views import captions
@@ -68,7 +68,7 @@ def fill(
         "rules": captions.rules_text(tree),
         "proof": captions.proof_text(summary, tree),
         "secrets": f"{summary['secrets']:,}",
-        "total": captions.amount(tree.total),
+        "total": amount(tree.total),
         "mean": f"{tree.mean:.3f}",
         "worst": str(tree.worst),
     }

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from treebuild.games.rules import WIN
 from treebuild.games.typed import format_position
-from treebuild.text import counted
+from treebuild.text import amount, counted
 from treebuild.views import captions, digraph
 from treebuild.views.canvas import Canvas, text_width
 from treebuild.views.captions import discreet, is_right_to_left, masked_words
@@ -201,7 +201,7 @@ class _Painter:
         if history:
             first = f"After {format_position(history)}: {secrets} left; still to go, {figures}."
         else:
-            total = captions.amount(summary["total"])
+            total = amount(summary["total"])
             first = f"{secrets}; {self.terms.total} {total}, {figures}."
         return [first, captions.proof_text(summary, self.view.tree)]
 

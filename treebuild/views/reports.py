@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from treebuild.games.ending import Terms
 from treebuild.games.typed import format_position
-from treebuild.text import counted, table_lines
+from treebuild.text import amount, counted, table_lines
 from treebuild.tree.model import Tree
 from treebuild.views import digraph
-from treebuild.views.captions import amount, gap_text, listed, proof_text
+from treebuild.views.captions import gap_text, listed, proof_text
 from treebuild.views.comparison import Comparison
 from treebuild.views.digraph import Graph, Step
 from treebuild.views.inspection import Inspection

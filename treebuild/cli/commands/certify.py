@@ -12,6 +12,7 @@ from treebuild.cli.options import json_option, resource_options, time_option
 from treebuild.cli.output import say, say_json
 from treebuild.cli.summary import game_line, labelled
 from treebuild.errors import Stopped
+from treebuild.text import amount
 from treebuild.tree.file import as_strategy, shipped_mixtures, shipped_trees
 from treebuild.tree.mixture import Mixture
 from treebuild.tree.model import Tree
@@ -59,12 +60,12 @@ def _deliver(
     elif (within := strategy.options.within) is not None:
         bound = strategy.game.unscaled_weight(proof.bound_within(0, within))
         facts |= {"within": within, "misses": strategy.misses, "misses_bound": bound}
-        rows["Misses"] = f"at least {bound:,} (the tree has {strategy.misses:,})"
+        rows["Misses"] = f"at least {amount(bound)} (the tree has {amount(strategy.misses)})"
     else:
         bound = strategy.game.unscaled(proof.total_bound)
         facts |= {"total": strategy.total, "total_bound": bound}
         rows[strategy.game.terms.total.capitalize()] = (
-            f"at least {bound:,} (the tree has {strategy.total:,})"
+            f"at least {amount(bound)} (the tree has {amount(strategy.total)})"
         )
     facts["worst_bound"] = proof.worst_bound
     if proof.worst_bound > 1:

@@ -12,7 +12,7 @@ from treebuild.errors import Stopped
 from treebuild.games.ending import Terms
 from treebuild.games.game import Game
 from treebuild.games.typed import format_guesses
-from treebuild.text import table_lines
+from treebuild.text import amount, table_lines
 
 if TYPE_CHECKING:
     from treebuild.analysis.opening import Opening
@@ -35,7 +35,7 @@ def command(game: Game, as_json: bool, **settings: Any) -> None:
     from treebuild.analysis.opening.search import best_openings
 
     def note(seconds: float, best: "Opening") -> None:
-        show(seconds, lambda: f"{format_guesses(best.opening)}: total {best.total:,}")
+        show(seconds, lambda: f"{format_guesses(best.opening)}: total {amount(best.total)}")
 
     try:
         with status_display() as show:
@@ -51,13 +51,14 @@ def _report(terms: Terms, openings: "list[Opening]", as_json: bool) -> None:
         say_json(list(map(asdict, openings)))
         return
     rows = [
-        (format_guesses(o.opening), f"{o.total:,}", f"{o.total_bound:,}", f"{o.mean:.4f}")
+        (format_guesses(o.opening), amount(o.total), amount(o.total_bound), f"{o.mean:.4f}")
         for o in openings
     ]
     say("\n".join(table_lines([("Opening", "Total", "Its bound", "Mean"), *rows], "<>>>")))
     best = openings[0]
     size = terms.count(len(best.opening))
+    total, bound = amount(best.total), amount(best.size_bound)
     if best.optimal:
-        say(f"Optimal: it is proven that no opening of {size} does better than {best.total:,}.")
+        say(f"Optimal: it is proven that no opening of {size} does better than {total}.")
     else:
-        say(f"Best found, not proven. No opening of {size} has a total below {best.size_bound:,}.")
+        say(f"Best found, not proven. No opening of {size} has a total below {bound}.")

@@ -10,7 +10,7 @@ from treebuild.cli.options import game_or_tree_options, json_option, resource_op
 from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.machine import DEFAULT_SECONDS, checked_time
-from treebuild.text import percent, table_lines
+from treebuild.text import amount, percent, table_lines
 from treebuild.tree.sources import GameSource
 
 if TYPE_CHECKING:
@@ -97,8 +97,12 @@ def _proof(entry: "RankedGuess") -> str:
         return "yes"
     if entry.misses is not None:
         is_least = entry.misses == entry.misses_bound
-        return "misses only" if is_least else f"no, bound {entry.misses_bound:.12g}"
-    return "total only" if entry.total == entry.total_bound else f"no, bound {entry.total_bound}"
+        return "misses only" if is_least else f"no, bound {amount(entry.misses_bound or 0)}"
+    return (
+        "total only"
+        if entry.total == entry.total_bound
+        else f"no, bound {amount(entry.total_bound or 0)}"
+    )
 
 
 def _parts_text(parts: dict[str, int], every_part: bool) -> str:
