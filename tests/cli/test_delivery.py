@@ -124,3 +124,9 @@ def test_a_function_games_tree_stands_for_its_game(run):
     for command, *more in (["build"], ["import", "paths"], ["equilibrium", "--gap", 1]):
         assert json.loads(run(command, "t", *more, "--json").stdout)["secrets"] == 7
     assert json.loads(run("opening", "t", "--size", 1, "--json").stdout)[0]["total"] == tree.total
+
+
+def test_the_name_of_a_game_leads_to_no_other_folder(run):
+    game = treebuild.define_game(range(3), lambda guess, secret: guess < secret, name="../yes/no")
+    save_tree(treebuild.build_tree(game), "tree")
+    assert run("build", "tree").exit_code == 0 and set(files()) == {"tree", "..-yes-no.msgpack"}

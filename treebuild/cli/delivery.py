@@ -19,7 +19,8 @@ class Destination:
     """The file that `-o` names, or else `default`. It is checked now, before the work begins."""
 
     def __init__(self, output: str | None, default: str, inputs: Iterable[FilePath] = ()) -> None:
-        self._output, self._default = output, default
+        # The default comes from a game's name, which may be any text.
+        self._output, self._default = output, default.replace(os.sep, "-")
         if output is None:
             check_writable(next(name for name in self._names() if not os.path.lexists(name)))
         else:
