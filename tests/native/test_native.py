@@ -136,7 +136,7 @@ def test_the_scans_compare_whole_vectors_of_the_named_processor(monkeypatch):
     )
     assert "%zmm" not in assembly
     functions = dict(re.findall(r"^(\w+):\n(.*?)^\.Lfunc_end", assembly, re.M | re.S))
-    for kernel in ("4scan4scan", "rate_for_mean", "rate_for_depth"):
+    for kernel in ("_scan_cells", "rate_for_mean", "rate_for_depth"):
         body = "".join(text for name, text in functions.items() if kernel in name)
         assert re.search(r"pcmpeqb\s.*%ymm", body), kernel
 

@@ -8,6 +8,7 @@ import pytest
 
 import treebuild
 from treebuild import define_game, load_game
+from treebuild.games.dictionary import with_full_dictionary
 from treebuild.games.typed import format_guesses, format_position
 
 CASES = Path(__file__).parents[1] / "files" / "cases"
@@ -76,7 +77,7 @@ def test_play_goes_on_from_any_guess_and_says_how_to_resume(run, tree, path):
 @pytest.mark.slow
 def test_full_keeps_to_what_can_be_a_secret(tree):
     game = tree.game
-    wider = treebuild.with_full_dictionary(game)
+    wider = with_full_dictionary(game)
     assert set(wider.secrets) == set(filter(game.rules.can_be_secret, game.listed))
 
 

@@ -99,5 +99,7 @@ def test_a_seed_draws_one_tree_of_a_mixture(run, tmp_path):
     assert exported == [treebuild.export_tree(mixture.draw_tree(seed)) for seed in range(6)]
     assert len(set(exported)) > 1
     run("draw", MIXTURE, "--seed", 3, "-o", page)
-    treebuild.draw_tree(mixture.draw_tree(3), tmp_path / "same.html")
+    namesake = tmp_path / MIXTURE.name  # A page is titled by its file.
+    treebuild.save_tree(mixture.draw_tree(3), namesake)
+    treebuild.draw_tree(namesake, tmp_path / "same.html")
     assert page.read_bytes() == (tmp_path / "same.html").read_bytes()
