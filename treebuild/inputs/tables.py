@@ -229,7 +229,8 @@ class _TableReader:
         try:
             costs = self._numbers([cell_of[column] for column in self.questions], subject)
         except InputError as error:
-            raise InputError(f"{error} --ignore-column leaves out what is no question.") from None
+            advice = "If that column is not a question, give --ignore-column or --label-column."
+            raise InputError(f"{error} {advice}") from None
         if 0 in costs:
             raise InputError(f"{subject(costs.index(0))} must be above zero.")
         return costs
