@@ -24,7 +24,7 @@ from treebuild.native.layout import address, symbol_of
 PACKAGE = Path(__file__).parent.parent
 # Every file that a kernel may import.
 _KERNEL_FILES = (
-    "*/kernels/**/*.py",
+    "**/kernels/**/*.py",
     "native/*.py",
     "search/structs.py",
     "matrix/spelled.py",

@@ -46,10 +46,10 @@ def _width(unit: Unit) -> int:
     return 0 if unit.method.proves else rivals_at(unit.level, unit.method)
 
 
-def kernels_for(problem: Problem, objective: str) -> Library:
-    """The search, linked with this problem's ending and with that objective."""
+def kernels_for(problem: Problem, objective: str, *more: str) -> Library:
+    """The search, linked with this problem's ending, with that objective, and with `more`."""
     folder = f"search/kernels/{problem.ending}"
-    sources = "search/kernels", f"{folder}/ending", f"{folder}/{objective}"
+    sources = "search/kernels", f"{folder}/ending", f"{folder}/{objective}", *more
     return library(sources, problem.cells.itemsize)
 
 

@@ -23,6 +23,7 @@ from treebuild.proof.checker.positions import (
     forced_turns,
     key_of,
     split,
+    total_of,
 )
 from treebuild.proof.checker.rating import SPREAD, rate
 from treebuild.proof.checker.replies import Array, Watch
@@ -37,7 +38,8 @@ _CLAIMS_AT_ONCE = 256
 def check_sections(game: Game, options: Options, proof: Proof, threads: int, watch: Watch) -> None:
     """Raise VerificationError unless what each section states follows from its claims."""
     table, tail = make_table(game, options, proof, watch)
-    unit, replies = weight_unit(game, options, proof), int(table.replies.max())
+    unit, standing = weight_unit(game, options, proof), table.needs[: len(table.replies) - 1] > 0
+    replies = max(int(table.replies[:-1].max(axis=1)[standing].max()), 1)
     for max_depth, stated, claims, within in proof.sections:
         own = table._replace(
             max_depth=min(NO_CAP if max_depth is None else max_depth, NO_CAP),
@@ -77,9 +79,9 @@ def _check(
                 pool.shutdown(cancel_futures=True)
 
     each(_name, by_gains, "Finding the positions", "is malformed")
-    by_key = np.zeros((2 << len(claims).bit_length(), 3), np.int64)
-    _file(named, by_key)
-    each(_judge, by_key, "Checking the claims", "does not follow from the rules and the others")
+    slots = np.zeros(4 << len(claims).bit_length(), np.uint32)
+    _file(slots, named)
+    each(_judge, slots, "Checking the claims", "does not follow from the rules and the others")
     return int(named[0, 2])
 
 
@@ -144,20 +146,21 @@ def _name(
 
 
 @inlined
-def _slot_of(by_key: Array, low: int, high: int) -> int:
-    """In a hash table of keys and bounds, the key's slot, or an empty one whose bound is 0."""
-    slot = low & len(by_key) - 1
-    while by_key[slot, 2] and (by_key[slot, 0] != low or by_key[slot, 1] != high):
-        slot = slot + 1 & len(by_key) - 1
+def _slot_of(slots: Array, named: Array, low: int, high: int) -> int:
+    """`slots` is a hash table of claims. Gives the slot of this key, or an empty one, with a 0."""
+    slot = low & len(slots) - 1
+    while slots[slot] and (named[slots[slot], 0] != low or named[slots[slot], 1] != high):
+        slot = slot + 1 & len(slots) - 1
     return slot
 
 
 @entry
-def _file(named: Array, by_key: Array) -> None:
-    for index in range(len(named)):
-        slot = _slot_of(by_key, named[index, 0], named[index, 1])
-        by_key[slot, 0], by_key[slot, 1] = named[index, 0], named[index, 1]
-        by_key[slot, 2] = max(by_key[slot, 2], named[index, 2])
+def _file(slots: Array, named: Array) -> None:
+    """Of several claims on one position, keep the highest. Nothing rests on the first claim."""
+    for index in range(1, len(named)):
+        slot = _slot_of(slots, named, named[index, 0], named[index, 1])
+        if not slots[slot] or named[slots[slot], 2] < named[index, 2]:
+            slots[slot] = index
 
 
 @entry
@@ -167,7 +170,7 @@ def _judge(
     start: ClaimedPosition,
     claims: Array,
     named: Array,
-    by_key: Array,
+    slots: Array,
     first: int,
     end: int,
 ) -> int:
@@ -178,18 +181,23 @@ def _judge(
             parent = _parent_of(claims, index)
             above = _locate(table, scratch, start, 0, claims, parent)
         position = _locate(table, scratch, above, parent, claims, index)
-        if not _holds(table, scratch, by_key, position, named[index, 2]):
+        if not _holds(table, scratch, named, slots, position, named[index, 2]):
             return index
     return -1
 
 
 @pasted
 def _holds(
-    table: GameTable, scratch: Scratch, by_key: Array, position: ClaimedPosition, claimed: int
+    table: GameTable,
+    scratch: Scratch,
+    named: Array,
+    slots: Array,
+    position: ClaimedPosition,
+    claimed: int,
 ) -> bool:
     is_free, fanout = position.depth >= forced_turns(table), table.most_parts
     is_low = is_free and claimed <= _two_turns(table, position)
-    if is_low and _by_winners(table, scratch, position, fanout)[0] >= claimed:
+    if is_low and _by_winners(table, scratch, position, fanout, claimed - 1)[0] >= claimed:
         return True
     base, unit = rate(table, scratch, position, fanout, scratch.widths)
     ratings, enough = (
@@ -206,7 +214,7 @@ def _holds(
                 if table.symmetries[symmetry, guess] < guess:
                     break
             else:
-                if not _reaches(table, scratch, by_key, position, guess, fanout, claimed):
+                if not _reaches(table, scratch, named, slots, position, guess, fanout, claimed):
                     return False
     return True
 
@@ -235,7 +243,8 @@ def _fanout_of(table: GameTable, scratch: Scratch, position: ClaimedPosition) ->
 def _reaches(
     table: GameTable,
     scratch: Scratch,
-    by_key: Array,
+    named: Array,
+    slots: Array,
     position: ClaimedPosition,
     guess: int,
     fanout: int,
@@ -249,7 +258,8 @@ def _reaches(
         secrets = part(scratch, depth, index)
         if total < claimed and (len(secrets) > 2 or not is_free):  # A glance solves a pair.
             low, high = key_of(table, secrets, depth, past)
-            gain = max(by_key[_slot_of(by_key, low, high), 2] - bounds[index], 0)
+            claim = slots[_slot_of(slots, named, low, high)]
+            gain = max(named[claim, 2] - bounds[index], 0) if claim else 0
             bounds[index], total = bounds[index] + gain, total + gain
     done = (len(position.secrets) if table.within == depth + 1 else GLANCED) * count + count
     while total < claimed and is_free:
@@ -262,18 +272,28 @@ def _reaches(
         done, index = turn, turn % count
         below = after(table, scratch, position, guess, part(scratch, depth, index))
         wanted = bounds[index] + claimed - total
-        total += max(_glance(table, scratch, below, fanout, wanted) - bounds[index], 0)
+        total += max(
+            _glance(table, scratch, below, fanout, bounds[index], wanted) - bounds[index], 0
+        )
     return total >= claimed
 
 
 @pasted
 def _glance(
-    table: GameTable, scratch: Scratch, position: ClaimedPosition, fanout: int, wanted: int
+    table: GameTable,
+    scratch: Scratch,
+    position: ClaimedPosition,
+    fanout: int,
+    known: int,
+    wanted: int,
 ) -> int:
-    """The least total of any guess by the floors of its parts, or at least `wanted`."""
+    """The least total of any guess by the floors of its parts.
+
+    It may stop at a bound of `wanted` or more, and need not tell apart those up to `known`.
+    """
     if is_decided(table.verdicts, position.secrets):
         return 0
-    bound, is_least = _by_winners(table, scratch, position, fanout)
+    bound, is_least = _by_winners(table, scratch, position, fanout, known)
     if is_least or bound >= wanted:
         return bound
     base, unit = rate(table, scratch, position, fanout, scratch.widths[:0])
@@ -287,17 +307,17 @@ def _glance(
     least = min(wanted, NO_TREE)
     for guess in range(len(ratings)):
         if ratings[guess] < 2 * SPREAD and base + unit * ratings[guess] < least:
-            least = min(least, split(table, scratch, position, guess, fanout)[1])
+            least = min(least, total_of(table, scratch, position, guess, fanout))
     return least
 
 
 @pasted
 def _by_winners(
-    table: GameTable, scratch: Scratch, position: ClaimedPosition, fanout: int
+    table: GameTable, scratch: Scratch, position: ClaimedPosition, fanout: int, known: int
 ) -> tuple[int, bool]:
-    """For a few secrets, a bound from the guesses that win, and whether one of them has it.
+    """For a few secrets, a bound from the guesses that win, and whether the others can add nothing.
 
-    Any other guess costs each secret two turns.
+    Any other guess costs each secret two turns. A bound that is not above `known` is of no use.
     """
     secrets, least = position.secrets, NO_TREE
     if len(secrets) > fanout + 2 or table.verdicts is not None:
@@ -306,7 +326,9 @@ def _by_winners(
     for secret in secrets:
         for guess in table.winners[table.winners_start[secret] : table.winners_start[secret + 1]]:
             if not table.bars[int(avoiding), guess]:
-                least = min(least, split(table, scratch, position, guess, fanout)[1])
+                least = min(least, total_of(table, scratch, position, guess, fanout))
+                if least <= known:
+                    return 0, True
     twice = _two_turns(table, position)
     return min(least, twice), least <= twice
 

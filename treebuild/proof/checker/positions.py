@@ -121,7 +121,7 @@ def _floor_of(
     return capacity(table, secrets, depth, fanout)
 
 
-@compiled
+@inlined
 def split(
     table: GameTable, scratch: Scratch, position: ClaimedPosition, guess: int, fanout: int
 ) -> tuple[int, int]:
@@ -142,6 +142,13 @@ def split(
         )
         scratch.bounds[below, index], total = bound, min(total + bound, NO_TREE)
     return count, total
+
+
+@compiled
+def total_of(
+    table: GameTable, scratch: Scratch, position: ClaimedPosition, guess: int, fanout: int
+) -> int:
+    return split(table, scratch, position, guess, fanout)[1]
 
 
 @pasted

@@ -94,7 +94,9 @@ def _rate(
     """For the block of guesses at `start`. A count that overflows only makes a rating too low."""
     secrets, weights, needs, depth = position.secrets, table.weights, table.needs, position.depth
     beyond, capped = sizes[-1][: len(ratings)], table.max_depth < NO_CAP
-    sizes.reshape(sizes.size)[:], seen[:] = 0, 0
+    for index in range(len(sizes) - 1):
+        _clear(sizes[index])
+    _clear(seen)
     first, need = 0, NO_CAP
     for end in range(1, len(secrets) + 1):
         last, is_last = secrets[end - 1], end == len(secrets)
@@ -102,7 +104,7 @@ def _rate(
             weights[last] - (0 if is_last else weights[secrets[end]]),
             min(need, needs[last]),
         )
-        if not (step or is_last or (capped and needs[secrets[end]] < need)):
+        if end == 1 or not (step or is_last or (capped and needs[secrets[end]] < need)):
             continue
         _tally(table.replies, secrets[first:end], start, len(ratings), sizes, seen)
         first, room, turn = end, 1, 3
@@ -116,6 +118,12 @@ def _rate(
             if is_last and room == 1:
                 _add(widths, -1, beyond)
             room, turn = room * fanout + 1, turn + 1
+
+
+@inlined
+def _clear(numbers: Array) -> None:
+    for index in range(len(numbers)):
+        numbers[index] = 0
 
 
 @compiled
@@ -165,7 +173,7 @@ def _bit(reply: int) -> np.uint64:
 @compiled
 def _count_beyond(sizes: Array, seen: Array, room: int, beyond: Array) -> None:
     """By guess, the secrets past the first `room` of each part. With `seen`, `room` must be 1."""
-    beyond[:] = 0
+    _clear(beyond)
     kept = sizes.dtype.type(min(room, 2**16 - 1))
     for index in range(0 if len(seen) else len(sizes) - 1):
         size = sizes[index]

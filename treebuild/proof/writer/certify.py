@@ -11,7 +11,7 @@ from treebuild.machine import checked_time
 from treebuild.proof.checker.replies import Watch
 from treebuild.proof.format import Proof, Section, most_claims
 from treebuild.proof.writer.drafting import Drafted, Drafter, TooManyClaimsError
-from treebuild.search.kernels.draft import BOUND
+from treebuild.proof.writer.kernels.draft import BOUND
 from treebuild.search.structs import IMPOSSIBLE, NO_CAP
 from treebuild.solve.budget import Budget
 from treebuild.solve.progress import Progress

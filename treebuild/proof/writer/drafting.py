@@ -26,9 +26,9 @@ from treebuild.proof.format import (
     scored_words,
     subject_of,
 )
+from treebuild.proof.writer.kernels.draft import BOUND, CLAIM_FIELDS, GUESS, PARENT, WITNESS, Draft
 from treebuild.proof.writer.symmetries import find_symmetries
-from treebuild.search.engine import Engine
-from treebuild.search.kernels.draft import BOUND, CLAIM_FIELDS, GUESS, PARENT, WITNESS, Draft
+from treebuild.search.engine import Engine, kernels_for
 from treebuild.search.objectives import TOTAL, Method, Misses
 from treebuild.search.problem import Position
 from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RUNNING
@@ -75,6 +75,7 @@ class _DraftingEngine(Engine):
         search = self._search
         search.work = search.stores = 0
         self._aim(start, method)
+        self._kernels = kernels_for(self.problem, start.objective.name, "proof/writer/kernels")
         self._kernels.support_start(search, draft, self._enter(start, budget, False), wanted)
         self._check_room()
         self.memo.note_stores(search.stores, self._kernels)

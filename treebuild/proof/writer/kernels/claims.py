@@ -7,8 +7,7 @@ held to the rules that the checker has.
 
 from treebuild.native.language import entry, inline, kernel
 from treebuild.native.layout import Ints, Longs
-from treebuild.search.kernels.depths import fit
-from treebuild.search.kernels.draft import (
+from treebuild.proof.writer.kernels.draft import (
     BOUND,
     CHECKED_RULES,
     CLAIM_FIELDS,
@@ -19,6 +18,7 @@ from treebuild.search.kernels.draft import (
     WITNESS,
     Draft,
 )
+from treebuild.search.kernels.depths import fit
 from treebuild.search.kernels.exact import solve
 from treebuild.search.kernels.hooks import (
     glance,
