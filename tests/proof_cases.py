@@ -60,12 +60,17 @@ def _anagram_game(seed):
     return replace(game, weights=weights, avoided=avoided), options
 
 
+def _endgame_game(seed):
+    return plain_solver.endgame_game(seed), Options()
+
+
 @functools.lru_cache(maxsize=256)
 def case(seed):
     makers = [plain_solver.random_case] * 4 + [
         _anagram_game,
         _code_game,
         plain_solver.random_key_case,
+        _endgame_game,
     ]
     game, options = makers[seed % len(makers)](seed)
     if (

@@ -95,7 +95,7 @@ def test_the_solvers_optimum_is_proven_and_no_more(game, options):
     assert checked.optimal_checked and not checked.claimed[tree.worst_bound > 1 :]
     assert tree.total_bound <= checked.checked_total_bound <= tree.total
     if tree.total_bound == tree.total:
-        depth, bound, claims, _ = proof.sections[-1]
+        depth, bound, claims, *_ = proof.sections[-1]
         raised = claims.copy()
         raised[0, 3] += 1
         with pytest.raises(VerificationError, match="claim 0 does not follow"):
@@ -204,6 +204,32 @@ def test_the_checker_scores_as_the_plain_rules_do():
                 replies = [game.rules.reply(guess, secret) for secret in game.secrets]
                 losing = sorted(set(replies) - {WIN}, key=lambda r: (-replies.count(r), r))
                 assert row == [[WIN, *losing].index(reply) for reply in replies]
+
+
+@pytest.mark.parametrize("rule", ["any", "hard", "consistent"])
+def test_an_endgame_proves_a_depth_and_no_more(rule):
+    listed = load_game("wordle", length=4).secrets
+    twins = [word for word in listed if word.endswith(("ill", "ack"))]
+    game = load_game("wordle", words=sorted({*twins, *listed[::12]}), guess_rule=rule)
+    tree = build_tree(game, minimize="worst", exact=True)
+    proof = certify(tree, depth=tree.worst - 1)
+    unfit = proof.sections[0]
+    assert unfit.endgames and verify_tree(tree, proof=proof).proven.worst_bound == tree.worst
+    forgeries = {
+        "does not follow": [
+            unfit._replace(max_depth=tree.worst),
+            unfit._replace(endgames=tuple(members[:2] for members in unfit.endgames)),
+        ],
+        "malformed": [
+            unfit._replace(endgames=()),
+            unfit._replace(endgames=tuple(members[:1] * 9 for members in unfit.endgames)),
+            unfit._replace(endgames=tuple((*members[:9], 10**6) for members in unfit.endgames)),
+        ],
+    }
+    for message, sections in forgeries.items():
+        for section in sections:
+            with pytest.raises(VerificationError, match=message):
+                verify_tree(tree, proof=replace(proof, sections=(section,)))
 
 
 def test_the_fewest_misses_are_certified_and_verified(run, files, tmp_path):

@@ -118,7 +118,8 @@ def forged(known, chance):
         else:
             proof = change(proof, known.game, chance)
     raised = unit_of(proof, section) * (int(claims[0, BOUND]) - first)
-    bound = None if claims[0, BOUND] >= NO_TREE else max((section.bound or 0) + raised, 0)
+    is_total = 0 <= claims[0, BOUND] < NO_TREE
+    bound = max((section.bound or 0) + raised, 0) if is_total else None
     return replace(proof, sections=(section._replace(max_depth=depth, bound=bound, claims=claims),))
 
 

@@ -30,6 +30,7 @@ MAX_SECTIONS = 4
 MAX_SYMMETRIES = 256
 MAX_PLACES = 32
 MAX_CLASS_SIZE = 1000
+MAX_ENDGAME_SIZE = 31
 MAX_GUESSES = 255  # that lead to a claim's position
 NO_TREE = 1 << 61  # Above every total, so a bound this high says that no tree fits.
 GLANCED = 32  # A part of up to so many secrets needs no claim for its one-ply bound.
@@ -53,13 +54,15 @@ class Section(NamedTuple):
     """Says that no tree within `max_depth` has a total under `bound`, or if None, that none fits.
 
     With `within`, the total is the weight of the secrets that take more guesses than that. Each
-    claim is a row of parent, guess, reply and bound.
+    claim is a row of parent, guess, reply and bound. The bound `-k` says that no tree fits, as the
+    secrets of the `k`th of the `endgames` show.
     """
 
     max_depth: int | None
     bound: int | None
     claims: Claims
     within: int | None = None
+    endgames: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -215,8 +218,8 @@ def proof_to_data(proof: Proof) -> object:
             for places, renaming in proof.symmetries
         ],
         [
-            _StoredSection(len(claims), _packed(claims), depth, bound, within)
-            for depth, bound, claims, within in proof.sections
+            _StoredSection(len(claims), _packed(claims), depth, bound, within, endgames)
+            for depth, bound, claims, within, endgames in proof.sections
         ],
         proof.unit,
         proof.price_unit,
@@ -227,8 +230,10 @@ def proof_from_data(data: object) -> Proof:
     stored = typed(data, _StoredProof)
     counts = [section.count for section in stored.sections]
     classes = tuple(each.secrets for each in stored.classes)
+    endgames = (members for section in stored.sections for members in section.endgames)
     for count, limit, what in (
         (max(map(len, classes), default=0), MAX_CLASS_SIZE, "secrets in a class"),
+        (max(map(len, endgames), default=0), MAX_ENDGAME_SIZE, "secrets in an endgame"),
         (len(stored.symmetries), MAX_SYMMETRIES, "symmetries"),
         (len(stored.sections), MAX_SECTIONS, "sections"),
         (sum(counts), MAX_CLAIMS, "claims"),
@@ -243,7 +248,10 @@ def proof_from_data(data: object) -> Proof:
         stored.subject,
         classes,
         tuple(Symmetry(s.places, dict(zip(s.old, s.new, strict=True))) for s in stored.symmetries),
-        tuple(Section(s.max_depth, s.bound, _unpacked(s), s.within) for s in stored.sections),
+        tuple(
+            Section(s.max_depth, s.bound, _unpacked(s), s.within, s.endgames)
+            for s in stored.sections
+        ),
         stored.unit,
         stored.price_unit,
     )
@@ -265,6 +273,7 @@ class _StoredSection(Struct):
     max_depth: Count | None = None
     bound: Count | None = None
     within: _Positive | None = None
+    endgames: tuple[tuple[Count, ...], ...] = ()
 
 
 class _StoredProof(Struct):

@@ -15,12 +15,12 @@ from treebuild.errors import VerificationError
 from treebuild.games.game import Game
 from treebuild.proof.checker import positions
 from treebuild.proof.checker.compiling import compiled, entry, inlined, pasted
+from treebuild.proof.checker.endgames import outlasts
 from treebuild.proof.checker.floors import capacity, price_of_turns
 from treebuild.proof.checker.keys import is_decided
 from treebuild.proof.checker.positions import (
     ClaimedPosition,
     after,
-    forced_turns,
     key_of,
     split,
     total_of,
@@ -28,8 +28,8 @@ from treebuild.proof.checker.positions import (
 from treebuild.proof.checker.rating import SPREAD, rate
 from treebuild.proof.checker.replies import Array, Watch
 from treebuild.proof.checker.scratch import Scratch, new_scratch, part
-from treebuild.proof.checker.table import NO_CAP, GameTable, make_table, weight_unit
-from treebuild.proof.format import GLANCED, MAX_GUESSES, NO_TREE, Proof
+from treebuild.proof.checker.table import ANY, NO_CAP, GameTable, make_table, weight_unit
+from treebuild.proof.format import GLANCED, MAX_ENDGAME_SIZE, MAX_GUESSES, NO_TREE, Proof, Section
 from treebuild.tree.model import Options
 
 _CLAIMS_AT_ONCE = 256
@@ -40,28 +40,50 @@ def check_sections(game: Game, options: Options, proof: Proof, threads: int, wat
     table, tail = make_table(game, options, proof, watch)
     unit, standing = weight_unit(game, options, proof), table.needs[: len(table.replies) - 1] > 0
     replies = max(int(table.replies[:-1].max(axis=1)[standing].max()), 1)
-    for max_depth, stated, claims, within in proof.sections:
+    for section in proof.sections:
+        max_depth, stated, within = section.max_depth, section.bound, section.within
         own = table._replace(
             max_depth=min(NO_CAP if max_depth is None else max_depth, NO_CAP),
             within=min(within or 0, NO_CAP),
             weights=table.weights * (stated is not None),  # Whether a tree fits needs no weights.
             prices=np.ones_like(table.prices) if within else table.prices,
         )
-        bound = _check(own, replies, claims, proof.unit is None, threads, watch)
+        bound = _check(own, replies, section.claims, proof.unit is None, threads, watch)
+        _check_endgames(own, replies, section, watch)
         in_game = unit * bound if within else unit * proof.price_unit * bound + tail
         if bound < NO_TREE and (stated is None or stated > in_game):
             raise VerificationError("It states a bound that is above the one of its claims.")
 
 
+def _check_endgames(table: GameTable, replies: int, section: Section, watch: Watch) -> None:
+    """A claim with the bound `-k` says that no tree fits, because of the `k`th endgame."""
+    start, scratch = positions.start_of(table), new_scratch(table, replies)
+    naming, checked = np.flatnonzero(section.claims[:, 3] < 0).tolist(), set()
+    for done, index in enumerate(naming):
+        size, legal_count, depth = _place(table, scratch, start, section.claims, index)
+        secrets = scratch.secrets[depth, :size] if depth else start.secrets
+        is_any = table.rule == ANY or not depth
+        legal = start.legal if is_any else scratch.legal[depth, :legal_count]
+        number, is_free = -1 - int(section.claims[index, 3]), depth >= table.forced_turns
+        members = section.endgames[number] if number < len(section.endgames) else ()
+        is_there = len(set(members).intersection(secrets.tolist())) == len(members)
+        is_there &= 0 < len(members) <= MAX_ENDGAME_SIZE
+        if not (is_there and is_free and table.max_depth < NO_CAP and table.verdicts is None):
+            raise VerificationError(f"Its claim {index} is malformed.")
+        if (question := (number, depth, is_any or legal.tobytes())) not in checked:
+            if not outlasts(table, members, legal, table.max_depth - depth):
+                raise VerificationError(f"Its claim {index} does not follow from its endgame.")
+            checked.add(question)
+        watch("Checking the endgames", done + 1, len(naming))
+
+
 def _check(
     table: GameTable, replies: int, claims: Array, by_gains: bool, threads: int, watch: Watch
 ) -> int:
-    """The bound of the first claim, once all are found to hold."""
+    """The bound of the first claim, once all that name no endgame are found to hold."""
     start, named = positions.start_of(table), np.zeros((len(claims), 3), np.int64)
-    ends, own = (
-        [*range(_CLAIMS_AT_ONCE, len(claims), _CLAIMS_AT_ONCE), len(claims)],
-        threading.local(),
-    )
+    ends = [*range(_CLAIMS_AT_ONCE, len(claims), _CLAIMS_AT_ONCE), len(claims)]
+    own = threading.local()
 
     def each(work: Callable[..., int], more: object, doing: str, flaw: str) -> None:
         def job(first: int, end: int) -> int:
@@ -111,6 +133,15 @@ def _locate(
     return position
 
 
+@entry
+def _place(
+    table: GameTable, scratch: Scratch, start: ClaimedPosition, claims: Array, index: int
+) -> tuple[int, int, int]:
+    """Leave a claim's position in `scratch`. Gives its size, its legal guesses and its depth."""
+    position = _locate(table, scratch, start, 0, claims, index)
+    return len(position.secrets), len(position.legal), position.depth
+
+
 @inlined
 def _parent_of(claims: Array, index: int) -> int:
     return min(max(claims[index, 0], 0), max(index - 1, 0))
@@ -134,11 +165,13 @@ def _name(
             parent = _parent_of(claims, index)
             above = _locate(table, scratch, start, 0, claims, parent)
         position, bound = _locate(table, scratch, above, parent, claims, index), claims[index, 3]
-        if not len(position.secrets) or not 0 <= bound <= NO_TREE:
+        if not len(position.secrets) or bound > NO_TREE:
             return index
         if is_decided(table.verdicts, position.secrets):
             return index
-        if by_gains:
+        if bound < 0:
+            bound = NO_TREE
+        elif by_gains:
             bound += capacity(table, position.secrets, position.depth, table.most_parts)
         low, high = key_of(table, position.secrets, position.depth, position.past)
         named[index, 0], named[index, 1], named[index, 2] = low, high, min(bound, NO_TREE)
@@ -181,7 +214,9 @@ def _judge(
             parent = _parent_of(claims, index)
             above = _locate(table, scratch, start, 0, claims, parent)
         position = _locate(table, scratch, above, parent, claims, index)
-        if not _holds(table, scratch, named, slots, position, named[index, 2]):
+        if claims[index, 3] >= 0 and not _holds(
+            table, scratch, named, slots, position, named[index, 2]
+        ):
             return index
     return -1
 
@@ -195,7 +230,7 @@ def _holds(
     position: ClaimedPosition,
     claimed: int,
 ) -> bool:
-    is_free, fanout = position.depth >= forced_turns(table), table.most_parts
+    is_free, fanout = position.depth >= table.forced_turns, table.most_parts
     is_low = is_free and claimed <= _two_turns(table, position)
     if is_low and _by_winners(table, scratch, position, fanout, claimed - 1)[0] >= claimed:
         return True
@@ -253,7 +288,7 @@ def _reaches(
     """Whether `guess` totals `claimed` or more: by floors, then by claims, then by glances."""
     count, total = split(table, scratch, position, guess, fanout)
     depth, past = position.depth + 1, positions.past_after(table, position, guess)
-    bounds, is_free = scratch.bounds[depth], depth >= forced_turns(table)
+    bounds, is_free = scratch.bounds[depth], depth >= table.forced_turns
     for index in range(count):
         secrets = part(scratch, depth, index)
         if total < claimed and (len(secrets) > 2 or not is_free):  # A glance solves a pair.

@@ -26,11 +26,6 @@ def start_of(table: GameTable) -> ClaimedPosition:
 
 
 @inlined
-def forced_turns(table: GameTable) -> int:
-    return max(len(table.opening), min(len(table.first_from), 1))
-
-
-@inlined
 def past_after(table: GameTable, position: ClaimedPosition, guess: int) -> tuple[int, int]:
     return position.past[0] + table.keys[guess, 2], position.past[1] + table.keys[guess, 3]
 
@@ -39,7 +34,7 @@ def past_after(table: GameTable, position: ClaimedPosition, guess: int) -> tuple
 def key_of(table: GameTable, secrets: Array, depth: int, past: tuple[int, int]) -> tuple[int, int]:
     """128 bits. The turn counts under a cap or a deadline, and until the guesses are free."""
     timed = table.max_depth < NO_CAP or table.within
-    turn, keys = depth if timed else min(depth, forced_turns(table)), table.keys
+    turn, keys = depth if timed else min(depth, table.forced_turns), table.keys
     low, high = past[0] + turn * keys[-1, 0], past[1] + turn * keys[-1, 1]
     for secret in secrets:
         low, high = low + keys[secret, 0], high + keys[secret, 1]
@@ -130,7 +125,7 @@ def split(
     count = group(table, scratch, position, guess)
     losing = scratch.ends[below, count]
     # A guess that neither wins nor splits makes no other legal, so a tree is as good without it.
-    if count == 1 and losing == len(secrets) and depth >= forced_turns(table):
+    if count == 1 and losing == len(secrets) and depth >= table.forced_turns:
         return 0, NO_TREE
     need = table.needs[scratch.secrets[below, losing]] if losing < len(secrets) else 1
     if depth + need > table.max_depth:

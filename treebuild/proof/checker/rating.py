@@ -11,7 +11,6 @@ from treebuild.proof.checker.compiling import compiled, inlined, pasted
 from treebuild.proof.checker.floors import price_of_turns
 from treebuild.proof.checker.positions import (
     ClaimedPosition,
-    forced_turns,
     is_avoiding,
     weight_of,
 )
@@ -64,7 +63,7 @@ def _bar_illegal(table: GameTable, position: ClaimedPosition, ratings: Array) ->
     depth, avoiding = position.depth, is_avoiding(table, position.secrets)
     if depth < len(table.opening):
         guesses, avoiding = table.opening[depth : depth + 1], False
-    elif depth < forced_turns(table):
+    elif depth < table.forced_turns:
         guesses = table.first_from
     elif table.rule != ANY:
         guesses = position.legal

@@ -38,6 +38,7 @@ class GameTable(NamedTuple):
     symmetries: Array  # by [symmetry, word]: the word's image
     opening: Array
     first_from: Array
+    forced_turns: int
     listed: Array  # the guesses to choose from, the cheapest first. Others can only be forced
     rule: int
     most_parts: int = 0
@@ -77,6 +78,7 @@ def make_table(game: Game, options: Options, proof: Proof, watch: Watch) -> tupl
         symmetries=np.zeros((len(proof.symmetries), len(game.guesses)), np.uint32),
         opening=np.array([number_of[word] for word in options.opening], np.uint32),
         first_from=np.array([number_of[word] for word in options.first_from], np.uint32),
+        forced_turns=len(options.opening) or min(len(options.first_from), 1),
         listed=np.array([number_of[w] for w in sorted(game.guesses, key=game.price_of)], np.uint32),
         rule=rule,
     )

@@ -9,9 +9,8 @@ from treebuild.errors import InputError, Stopped, VerificationError
 from treebuild.games.game import Game
 from treebuild.machine import checked_time
 from treebuild.proof.checker.replies import Watch
-from treebuild.proof.format import Proof, Section, most_claims
+from treebuild.proof.format import Proof, most_claims
 from treebuild.proof.writer.drafting import Drafted, Drafter, TooManyClaimsError
-from treebuild.proof.writer.kernels.draft import BOUND
 from treebuild.search.structs import IMPOSSIBLE, NO_CAP
 from treebuild.solve.budget import Budget
 from treebuild.solve.progress import Progress
@@ -104,26 +103,23 @@ class ProofWriter:
             memory = parse_size(memory) - for_claims
             self._room = min(self._room, for_claims // _BYTES_PER_CLAIM)
         self._drafter = Drafter(game, options, threads, memory, tuning)
-        self._best: dict[str, Section] = {}
+        self._best: dict[str, Drafted] = {}
 
     def proof(self) -> Proof:
-        numbered = self._drafter.numbered
-        sections = (s._replace(claims=numbered(s.claims, self._watch)) for s in self._best.values())
+        sections = (self._drafter.section(each, self._watch) for each in self._best.values())
         return replace(self._drafter.blank, sections=tuple(sections))
 
     def prove_depth(self, depth: int) -> bool:
         """Prove that no tree fits `depth` guesses. False if the time ran out."""
         within = self._game.terms.count(depth)
         doing = f"Proving that no tree fits {within}"
-        fits = bool(self._search(Goal.FIT, depth, 0, (), doing).strategies)
-        if not fits:
-            if (claims := self._draft("depth", IMPOSSIBLE, depth, doing)) is None:
+        if not self._search(Goal.FIT, depth, 0, (), doing).strategies:
+            if (drafted := self._draft("depth", IMPOSSIBLE, depth, doing)) is None:
                 return False
-            fits = claims[0, BOUND] < IMPOSSIBLE
-        if fits:
-            raise VerificationError(f"There is no such proof: a tree fits {within}.")
-        self._best["depth"] = Section(depth, None, claims)  # type: ignore[arg-type]
-        return True
+            if drafted.bound is None:
+                self._best["depth"] = drafted
+                return True
+        raise VerificationError(f"There is no such proof: a tree fits {within}.")
 
     def prove_total(
         self, cap: int | None, wanted: int, starts: Sequence[Node] = (), stated: int | None = None
@@ -143,13 +139,12 @@ class ProofWriter:
         elif self._seconds == math.inf:  # It aims at the optimum, which no step of a climb does.
             self._search(Goal.MISSES, cap, wanted, starts, doing)
         target = min(-((drafter.tail - wanted) // drafter.unit), IMPOSSIBLE - 1)
-        if (claims := self._draft("total", target, cap, doing)) is None:
+        if (drafted := self._draft("total", target, cap, doing)) is None:
             return None
-        bound = drafter.unit * int(claims[0, BOUND]) + drafter.tail
-        if bound < wanted:
-            self._refuse_if_under(stated, bound)
-        self._best["total"] = Section(cap, bound, claims, within)
-        return bound
+        if drafted.bound is not None and drafted.bound < wanted:
+            self._refuse_if_under(stated, drafted.bound)
+        self._best["total"] = drafted
+        return drafted.bound
 
     def climb(
         self, cap: int | None, stated: int, known: int, starts: Sequence[Node], depth: int

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import wait
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,27 +22,43 @@ from treebuild.proof.format import (
     NO_TREE,
     Claims,
     Proof,
+    Section,
     numbered_words,
     scored_words,
     subject_of,
 )
-from treebuild.proof.writer.kernels.draft import BOUND, CLAIM_FIELDS, GUESS, PARENT, WITNESS, Draft
+from treebuild.proof.writer.kernels.draft import (
+    BOUND,
+    CLAIM_FIELDS,
+    ENDGAME_FIELDS,
+    GUESS,
+    PARENT,
+    WITNESS,
+    Draft,
+)
 from treebuild.proof.writer.symmetries import find_symmetries
 from treebuild.search.engine import Engine, kernels_for
 from treebuild.search.objectives import TOTAL, Method, Misses
 from treebuild.search.problem import Position
 from treebuild.search.structs import IMPOSSIBLE, NO_CAP, RUNNING
+from treebuild.search.units import Unit
 from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.workers import POLL_SECONDS
 from treebuild.tree.model import Options
-
-# Claims in the search's numbers, as a `Draft` has them. The first is about the start.
-Drafted: TypeAlias = NDArray[np.int64]
 
 _FIRST_ROOM = 1 << 16
 _LEAST_WORK = 40_000_000
 # A claim takes about as long to write, read and look up as a glance at so many cells.
 _CELLS_PER_CLAIM = 24_000
+
+
+class Drafted(NamedTuple):
+    """A section in the search's numbers. The arrays are as a `Draft` has them."""
+
+    max_depth: int | None
+    bound: int | None  # in the game's scaled weights; None if no tree fits
+    claims: NDArray[np.int64]
+    endgames: NDArray[np.int32]
 
 
 class TooManyClaimsError(InputError):
@@ -75,6 +91,7 @@ class _DraftingEngine(Engine):
         search = self._search
         search.work = search.stores = 0
         self._aim(start, method)
+        self._consider_endgames(Unit(start, method))
         self._kernels = kernels_for(self.problem, start.objective.name, "proof/writer/kernels")
         self._kernels.support_start(search, draft, self._enter(start, budget, False), wanted)
         self._check_room()
@@ -149,6 +166,7 @@ class Drafter:
         fields = self._fields(cap, cap < NO_CAP or objective != TOTAL)
         draft = Draft(**fields, fits=int(method.only_fits), count=1, least=IMPOSSIBLE)
         claims, work = np.zeros((1, CLAIM_FIELDS), np.int64), 0
+        endgames = np.zeros((1, ENDGAME_FIELDS * method.only_fits), np.int32)
         with DeepPool(1) as pool:
             try:
                 # The kernels return now and then, so that the memo and the draft can grow.
@@ -157,10 +175,12 @@ class Drafter:
                         if draft.room == most_claims:
                             raise TooManyClaimsError
                         draft.room = min(max(4 * draft.room, _FIRST_ROOM), most_claims)
-                        claims = np.pad(claims, ((0, draft.room - len(claims)), (0, 0)))
+                        more_rows = (0, draft.room - len(claims)), (0, 0)
+                        claims, endgames = np.pad(claims, more_rows), np.pad(endgames, more_rows)
                         slots = np.zeros(2 << (draft.room - 1).bit_length(), np.int32)
                         draft.claims, draft.slots = address(claims), address(slots)
                         draft.slot_mask, draft.filed = len(slots) - 1, 0
+                        draft.endgames = address(endgames)
                     budget = max(_LEAST_WORK, work // 3)
                     job = pool.submit(engine.support, start, method, draft, wanted, budget)
                     while not wait([job], POLL_SECONDS).done:
@@ -168,7 +188,9 @@ class Drafter:
                             return None
                     is_complete, more = job.result()
                     if is_complete:
-                        return claims[: draft.count]
+                        least = int(claims[0, BOUND])
+                        bound = None if least == IMPOSSIBLE else self.unit * least + self.tail
+                        return Drafted(max_depth, bound, claims[: draft.count], endgames)
                     work += more
             finally:
                 engine.memo.stop()
@@ -207,15 +229,31 @@ class Drafter:
         """By column."""
         return np.array([self._number_of[word] for word in self._encoding.words])
 
-    def numbered(self, drafted: Drafted, watch: Watch) -> Claims:
-        """The claims as a file has them."""
-        claims = drafted[:, [PARENT, GUESS, WITNESS, BOUND]]
+    def section(self, drafted: Drafted, watch: Watch) -> Section:
+        """`drafted` as a file has it."""
+        claims = drafted.claims[:, [PARENT, GUESS, WITNESS, BOUND]]
         _, guesses, replies, bounds = claims[1:].T
         guesses[:] = self._word_numbers[guesses]
         replies[:] = self._replies(guesses, replies, watch)
         bounds, scale = claims[:, 3], self._encoding.weight_unit // (self.blank.unit or 1)
         bounds[:] = np.where(bounds < IMPOSSIBLE, bounds * scale, NO_TREE)
-        return _in_file_order(claims)
+        naming = np.flatnonzero(drafted.endgames[:, :1])
+        rows, numbers = (
+            np.unique(drafted.endgames[naming], axis=0, return_inverse=True)
+            if len(naming)
+            else ((), naming)
+        )
+        bounds[naming] = -1 - numbers.ravel()
+        classes = self._encoding.classes
+        endgames = tuple(
+            tuple(self._standing(classes[secret]) for secret in row[1 : 1 + row[0]]) for row in rows
+        )
+        within = None if drafted.bound is None else self.options.within
+        return Section(drafted.max_depth, drafted.bound, _in_file_order(claims), within, endgames)
+
+    def _standing(self, members: tuple[str, ...]) -> int:
+        """The number of the member that stands for a class in the checker."""
+        return min((word in self.game.avoided, self._number_of[word]) for word in members)[1]
 
     def _replies(
         self, guesses: NDArray[np.int64], rows: NDArray[np.int64], watch: Watch

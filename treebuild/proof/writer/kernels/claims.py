@@ -11,6 +11,7 @@ from treebuild.proof.writer.kernels.draft import (
     BOUND,
     CHECKED_RULES,
     CLAIM_FIELDS,
+    ENDGAME_FIELDS,
     GUESS,
     KEY_HIGH,
     KEY_LOW,
@@ -20,12 +21,15 @@ from treebuild.proof.writer.kernels.draft import (
 )
 from treebuild.search.kernels.depths import fit
 from treebuild.search.kernels.exact import solve
+from treebuild.search.kernels.guesses.covers import outlasts
+from treebuild.search.kernels.guesses.endgames import _list_longest
 from treebuild.search.kernels.hooks import (
     glance,
     list_candidates,
     list_fitting,
     narrow,
     settle,
+    try_to_refute,
     turn_cost,
     urgency,
 )
@@ -34,9 +38,18 @@ from treebuild.search.kernels.memo import recall, remember
 from treebuild.search.kernels.parts import begin, is_open, split, subset_of
 from treebuild.search.kernels.stack import as_longs, halted, mix, take
 from treebuild.search.kernels.tickets import guess_on, sort, ticket
-from treebuild.search.structs import IMPOSSIBLE, OUT_OF_BUDGET, Frame, Search, claim_of, share_of
+from treebuild.search.structs import (
+    IMPOSSIBLE,
+    NO_CAP,
+    OUT_OF_BUDGET,
+    Frame,
+    Search,
+    claim_of,
+    share_of,
+)
 
 _CHECKED = CHECKED_RULES.value
+_ENDGAMES_TRIED = 8
 _claim_of, _share_of = inline(claim_of), inline(share_of)
 
 
@@ -155,6 +168,12 @@ def ask_parts(
             order[found] = ticket(-urgency(search, part) if draft.fits else part.size, index)
             found, claims = found + 1, claims + _claim_of(part.size)
     sort(order, found)
+    for place in range(found if draft.fits else 0):
+        # One part that fails at a glance saves the search of all the others.
+        part = parts + guess_on(order[place])
+        if total < wanted and part.depth >= draft.forced_turns and not halted(search):
+            try_to_refute(search, part, 0)
+            total += part.lower
     for step in range(found if draft.fits else 0, 2 * found):
         part = parts + guess_on(order[step % found])
         before, gain = part.lower, wanted - total
@@ -284,6 +303,20 @@ def _list_short(
     return tickets, count, rest
 
 
+@kernel
+def _name_endgame(search: Search, draft: Draft, position: Frame, claim: int) -> None:
+    """If an endgame outlasts `position`, note it, and make `lower` impossible."""
+    mark, named = search.top, draft.endgames + claim * ENDGAME_FIELDS
+    rows, count = _list_longest(search, position, position.turns, _ENDGAMES_TRIED)
+    for index in range(count):
+        row = rows + index * ENDGAME_FIELDS
+        if is_open(position) and outlasts(search, position, row + 1, row[0]):
+            position.lower = IMPOSSIBLE
+            for field in range(1 + row[0]):
+                named[field] = row[field]
+    search.top = mark
+
+
 @entry
 def support(search: Search, draft: Draft, position: Frame, claim: int, wanted: int) -> int:
     """Raise `claim` to `wanted`, or else to the least total, and return its bound.
@@ -292,6 +325,8 @@ def support(search: Search, draft: Draft, position: Frame, claim: int, wanted: i
     """
     if position.lower < wanted and position.depth >= draft.forced_turns:
         settle(search, position)
+        if draft.fits and search.endgame_stride and 2 < position.turns < NO_CAP:
+            _name_endgame(search, draft, position, claim)
     least, mark, view = position.lower, search.top, position.matrix
     if least < min(wanted, position.upper):
         tickets, count, least = _list_short(search, draft, position, wanted)

@@ -1,7 +1,7 @@
 """What `claims` shares with the writer of proofs, which may import this file: it needs no numba."""
 
 from treebuild.native.layout import Bytes, Ints, Longs, Struct
-from treebuild.search.structs import Pruning
+from treebuild.search.structs import LARGEST_ENDGAME, Pruning
 
 # The checker of proofs can follow every bound that the hooks give under these.
 CHECKED_RULES = (
@@ -17,6 +17,7 @@ CHECKED_RULES = (
 # A claim is about the part that a guess leaves of its parent's position, and that holds the
 # witness. The next two fields are its key.
 PARENT, GUESS, WITNESS, BOUND, KEY_LOW, KEY_HIGH, CLAIM_FIELDS = range(7)
+ENDGAME_FIELDS = 1 + LARGEST_ENDGAME
 
 
 class Draft(Struct):
@@ -29,6 +30,7 @@ class Draft(Struct):
     slot_mask: int
     filed: int  # whether `slots` has every claim
     fits: int  # whether it asks only if some tree fits
+    endgames: Ints  # then, by claim: the size and the members of an endgame that outlasts it
     max_depth: int
     forced: Ints  # the opening, or else the first guesses allowed
     forced_count: int
