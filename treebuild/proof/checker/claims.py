@@ -33,6 +33,8 @@ from treebuild.proof.format import GLANCED, MAX_ENDGAME_SIZE, MAX_GUESSES, NO_TR
 from treebuild.tree.model import Options
 
 _CLAIMS_AT_ONCE = 256
+_CHEAP_CELLS = 24_000
+_NO_TICKET = (1 << 62) - 1
 
 
 def check_sections(game: Game, options: Options, proof: Proof, threads: int, watch: Watch) -> None:
@@ -101,7 +103,7 @@ def _check(
                 pool.shutdown(cancel_futures=True)
 
     each(_name, by_gains, "Finding the positions", "is malformed")
-    slots = np.zeros(4 << len(claims).bit_length(), np.uint32)
+    slots = np.zeros(2 << len(claims).bit_length(), np.uint32)
     _file(slots, named)
     each(_judge, slots, "Checking the claims", "does not follow from the rules and the others")
     return int(named[0, 2])
@@ -285,32 +287,45 @@ def _reaches(
     fanout: int,
     claimed: int,
 ) -> bool:
-    """Whether `guess` totals `claimed` or more: by floors, then by claims, then by glances."""
+    """Whether `guess` totals `claimed` or more, by floors, claims and glances.
+
+    A first round glances only where that is cheap and there is no claim, which is nearly always
+    enough. In each the largest part goes first, since its bound rises most.
+    """
     count, total = split(table, scratch, position, guess, fanout)
     depth, past = position.depth + 1, positions.past_after(table, position, guess)
     bounds, is_free = scratch.bounds[depth], depth >= table.forced_turns
-    for index in range(count):
-        secrets = part(scratch, depth, index)
-        if total < claimed and (len(secrets) > 2 or not is_free):  # A glance solves a pair.
+    glanced = len(position.secrets) if table.within == depth + 1 else GLANCED
+    cheap = _CHEAP_CELLS // len(table.listed) if table.verdicts is None else 0
+    ticket = _NO_TICKET
+    for step in range(2 * count):
+        if total >= claimed:
+            break
+        ticket = _next_largest(scratch.ends[depth], count, _NO_TICKET if step == count else ticket)
+        index = ticket % (1 << 32)
+        secrets, bound = part(scratch, depth, index), 0
+        if step < count:
             low, high = key_of(table, secrets, depth, past)
             claim = slots[_slot_of(slots, named, low, high)]
-            gain = max(named[claim, 2] - bounds[index], 0) if claim else 0
-            bounds[index], total = bounds[index] + gain, total + gain
-    done = (len(position.secrets) if table.within == depth + 1 else GLANCED) * count + count
-    while total < claimed and is_free:
-        turn = 0  # The largest part goes first, since its bound rises most.
-        for index in range(count):
-            rank = len(part(scratch, depth, index)) * count + index
-            turn = max(turn, rank if rank < done else 0)
-        if not turn:
-            break
-        done, index = turn, turn % count
-        below = after(table, scratch, position, guess, part(scratch, depth, index))
-        wanted = bounds[index] + claimed - total
-        total += max(
-            _glance(table, scratch, below, fanout, bounds[index], wanted) - bounds[index], 0
-        )
+            bound = named[claim, 2] if claim else 0
+        wants_glance = step >= count or (not bound and len(secrets) <= cheap)
+        if wants_glance and is_free and len(secrets) <= glanced:
+            below = after(table, scratch, position, guess, secrets)
+            wanted = bounds[index] + claimed - total
+            bound = _glance(table, scratch, below, fanout, bounds[index], wanted)
+        gain = max(bound - bounds[index], 0)
+        bounds[index], total = bounds[index] + gain, total + gain
     return total >= claimed
+
+
+@inlined
+def _next_largest(ends: Array, count: int, last: int) -> int:
+    """The highest ticket under `last`. A part's ticket is its size, and then its index."""
+    highest = 0
+    for index in range(count):
+        ticket = np.int64(ends[index + 1] - ends[index]) << 32 | index
+        highest = max(highest, ticket if ticket < last else 0)  # type: ignore[arg-type]
+    return highest
 
 
 @pasted
