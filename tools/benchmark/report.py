@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median, median_low
 
 from tools.benchmark.peers import RELEASE
-from tools.benchmark.runs import Run, Side
+from tools.benchmark.runs import PROOF_COMMANDS, Run, Side
 
 LAYOUT = "{:<19} {:<21} {:>7} {:>9} {:>9} {:>14} {:>8}  {}"
 HEADING = LAYOUT.format("workload", "solver", "answer", "wall s", "CPU s", "nodes", "peak MB", "")
@@ -18,6 +18,7 @@ class Row:
     `ratio` is the peer's wall time over this one, for one thread against one thread only.
     `release_ratio` is the same for the release, on as many threads as this side.
     `speed_up` is against the first count of threads, or of workers.
+    `build_ratio` is the wall time of `certify` or `verify` over that of the build.
     """
 
     workload: str
@@ -36,12 +37,14 @@ class Row:
     ratio_is_lower_bound: bool
     speed_up: float | None
     release_ratio: float | None
+    build_ratio: float | None
 
 
 def summarize(workload: str, runs: Mapping[Side, Sequence[Run]]) -> list[Row]:
     wall = {side: median(run.wall for run in runs[side]) for side in runs}
     stopped = {side for side in runs if any(run.answer is None for run in runs[side])}
-    peer = next((side for side in runs if side.solver not in ("treebuild", RELEASE)), None)
+    own_sides = ("treebuild", RELEASE, *PROOF_COMMANDS)
+    peer = next((side for side in runs if side.solver not in own_sides), None)
 
     def row(side: Side) -> Row:
         own = runs[side]
@@ -49,6 +52,8 @@ def summarize(workload: str, runs: Mapping[Side, Sequence[Run]]) -> list[Row]:
         first = next(s for s in runs if (s.solver, s.on_cluster) == (side.solver, side.on_cluster))
         release = Side(RELEASE, side.cores)
         is_matched = side == Side("treebuild", side.cores) and release in runs
+        build = Side("treebuild", side.cores)
+        is_of_proof = side.solver in PROOF_COMMANDS and build in runs
         return Row(
             workload=workload,
             solver=side.solver,
@@ -66,6 +71,7 @@ def summarize(workload: str, runs: Mapping[Side, Sequence[Run]]) -> list[Row]:
             ratio_is_lower_bound=rival in stopped,
             speed_up=wall[first] / wall[side] if side != first else None,
             release_ratio=wall[release] / wall[side] if is_matched else None,
+            build_ratio=wall[side] / wall[build] if is_of_proof else None,
         )
 
     return [row(side) for side in runs]
@@ -96,6 +102,8 @@ def _comparisons(row: Row) -> list[str]:
         notes.append(">" * row.ratio_is_lower_bound + f"{row.ratio:.2f}x the peer's speed")
     if row.release_ratio is not None:
         notes.append(f"{row.release_ratio:.2f}x the release's speed")
+    if row.build_ratio is not None:
+        notes.append(f"{row.build_ratio:.2f}x the build's time")
     if row.speed_up is not None:
         notes.append(f"speed-up {row.speed_up:.2f}")
     if row.wall_is_lower_bound:

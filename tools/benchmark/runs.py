@@ -16,6 +16,7 @@ from tools.benchmark.workloads import Workload
 from treebuild.errors import ImpossibleError, OutOfTimeError
 
 TREEBUILD = (sys.executable, "-m", "treebuild")
+PROOF_COMMANDS = ("certify", "verify")
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,10 @@ class Bench:
             finished = self._build(program, "--time 1", "--threads", "1")
             if finished.status not in (OutOfTimeError.exit_status, ImpossibleError.exit_status):
                 finished.require_success("treebuild")
+        if self.workload.certifies:
+            proof = str(self.folder / "tree.proof")
+            for words in (("certify", "mastermind", "-o", proof), ("verify", "mastermind")):
+                run_process([*TREEBUILD, *words]).require_success("treebuild")
 
     def with_target(self) -> "Bench":
         """The workload of reaching the total that the release has after its seconds."""
@@ -126,6 +131,9 @@ class Bench:
             sides[Side("treebuild", count)] = partial(self.run_treebuild, "--threads", str(count))
         for count in settings.workers:
             sides[Side("treebuild", count, on_cluster=True)] = partial(self.run_cluster, count)
+        for command in PROOF_COMMANDS if self.workload.certifies else ():
+            count = min(settings.threads or [self.workload.threads])
+            sides[Side(command, count)] = partial(self.run_proof_command, command, count)
         if peer and peer in settings.peers:
             sides[Side(peer)] = partial(self.run_peer, peer)
         if self.release:
@@ -153,6 +161,16 @@ class Bench:
             raise BenchmarkError(f"treebuild's tree does not have the {figure} that it printed.")
         answer = 1 if asks_for_fit else summary[figure]
         return Run(answer, summary.get("nodes"), finished.wall, finished.usage)
+
+    def run_proof_command(self, command: str, threads: int) -> Run:
+        """`certify` the tree of the last build, or `verify` that proof."""
+        option, figure = (
+            ("-o", "total_bound") if command == "certify" else ("--proof", "checked_total_bound")
+        )
+        arguments = self.tree, option, str(self.folder / "tree.proof"), "--threads", str(threads)
+        finished = run_process([*TREEBUILD, command, *arguments, "--json"])
+        answer = _summary(finished, f"treebuild {command}")[figure]
+        return Run(answer, None, finished.wall, finished.usage)
 
     def run_cluster(self, workers: int) -> Run:
         """A run on new workers, which remember nothing. Usage is summed over all processes."""

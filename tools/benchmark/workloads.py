@@ -79,6 +79,7 @@ class Workload:
     figure: str = "total"
     threads: int = 1
     seconds_for_target: int = 0  # if set, `stop` is the total that the release has by then
+    certifies: bool = False  # whether to time `certify` and `verify --proof` too
 
     @property
     def is_proof(self) -> bool:
@@ -261,7 +262,14 @@ VARIANTS = [
     ),
 ]
 
+CERTIFY = [
+    Workload("certify-wordle", WORDLE, 7920, ORIGINAL, certifies=True),
+    Workload("certify-bulls", "bulls-and-cows", 26274, certifies=True),
+    Workload("certify-jotto-500", JOTTO, 2554, jotto_prefix(500).lists, certifies=True),
+]
+
 GROUPS = {
+    "certify": CERTIFY,
     "depths": DEPTHS,
     "variants": VARIANTS,
     "misses": MISSES,

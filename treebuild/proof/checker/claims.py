@@ -324,7 +324,7 @@ def _next_largest(ends: Array, count: int, last: int) -> int:
     highest = 0
     for index in range(count):
         ticket = np.int64(ends[index + 1] - ends[index]) << 32 | index
-        highest = max(highest, ticket if ticket < last else 0)  # type: ignore[arg-type]
+        highest = max(highest, ticket if ticket < last else 0)  # type: ignore[assignment]
     return highest
 
 

@@ -1,12 +1,14 @@
 """Compiles the checker with numba, and keeps the code under a name that no other source has."""
 
 import hashlib
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 from treebuild.errors import TreebuildError
 
@@ -19,6 +21,24 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _DIGEST = hashlib.sha256(_SOURCES).hexdigest()[:32]
 # Nothing compiled allocates, so it needs no counts of references.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Numba tells it of each function that it has not found in a cache."""
+
+    has_spoken = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.has_spoken and event.data["dispatcher"].py_func.__qualname__.endswith(_DIGEST):
+            self.has_spoken = True
+            with suppress(OSError):
+                print("Compiling the checker: once, in under a minute.", file=sys.stderr)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def entry(function: Function) -> Function:

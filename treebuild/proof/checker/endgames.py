@@ -22,7 +22,7 @@ def outlasts(table: GameTable, members: Sequence[int], legal: Array, turns: int)
     `legal` must hold every guess that is legal now or later, and so the avoided ones.
     """
     masks, needs = (
-        _freed(table.replies[np.ix_(members, legal)]),
+        _freed(table.replies[np.ix_(np.array(members), legal)]),
         table.needs[list(members)].tolist(),
     )
     for need in set(needs):
