@@ -44,7 +44,7 @@ from treebuild.tree.model import Options
 pytestmark = pytest.mark.slow  # Whichever runs first compiles the checker.
 DATA = Path(__file__).parents[1] / "files" / "stored"
 CHECKER = Path(treebuild.__file__).parent / "proof" / "checker"
-SEEDS = int(os.environ.get("TREEBUILD_SEEDS", "70"))
+SEEDS = int(os.environ.get("TREEBUILD_SEEDS", "80"))
 CODES = ("mastermind", "--pegs", 3, "--colors", 4)
 
 

@@ -232,7 +232,8 @@ def support_guess(
             total += part.lower - before
             # Far from a deadline a glance uses the part's own fanout, as only a claim may.
             is_claimed = place < large or search.deadline > part.depth + 2
-            if is_claimed:
+            # Remembering takes in what the memo knows, which only the large parts have counted.
+            if place < large:
                 remember(search, part)
             if part.lower > before:
                 held[index] = part.lower
