@@ -106,7 +106,7 @@ def _growth(size: int) -> list[Workload]:
 
 WORDLE = "wordle --words SECRETS --guesses GUESSES"
 HARD = "--guess-rule hard --max-depth 6"
-FULL_WORST = "jotto --words full --minimize worst"
+FULL_WORST = "jotto --words full --avoid none --minimize worst"
 ORIGINAL = {
     "SECRETS": Words("wordle-secrets-2315.txt"),
     "GUESSES": Words("wordle-guesses-12972.txt"),
@@ -289,7 +289,9 @@ GROUPS = {
         Workload("jotto-worst-1gb", f"{FULL_WORST} --memory 1GB", 13, figure="worst"),
     ],
     "races": [
-        Workload("jotto-easy-30700", "jotto", 30700, stop="--stop-at 30700 --time 600"),
+        Workload(
+            "jotto-easy-30700", "jotto --avoid none", 30700, stop="--stop-at 30700 --time 600"
+        ),
         Workload(
             "jotto-easy-zipf",
             f"{JOTTO} --weighted",
