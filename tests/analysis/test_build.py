@@ -234,6 +234,6 @@ def test_a_list_on_redirected_stdin_is_never_overwritten(tmp_path, option):
 
 
 @pytest.mark.slow
-def test_twins_do_not_keep_twisted_jotto_at_twelve(build):
+def test_endgames_do_not_keep_twisted_jotto_at_twelve(build):
     summary = build("twisted-jotto", "--minimize", "worst", "--exact", "--stop-at", 11)
     assert summary["worst_bound"] <= summary["worst"] <= 11

@@ -274,7 +274,7 @@ class Family(ABC):
         return word
 
     def twin_patterns(self, word: str) -> list[str]:
-        """Secrets that share a pattern are twins, which the search looks at first for a bound."""
+        """Secrets that share a pattern are twins: they are alike but for one letter."""
         return [word[:place] + " " + word[place + 1 :] for place in range(len(word))]
 
 
