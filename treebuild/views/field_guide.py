@@ -78,7 +78,7 @@ def _notes(game: Game, couplets: list[_Couplet]) -> list[str]:
         for _, lead in leads:
             if isinstance(lead, int):
                 sources[lead][str(index + 1)] = None
-        cost = amount(game.price_of(question) / game.price_scale)
+        cost = amount(game.cost_of([question]))
         parts = [f"cost {cost}"] if game.prices else []
         if sources[index]:
             parts.append(f"from {', '.join(sources[index])}")
