@@ -1,5 +1,6 @@
 """The help names every option, and its examples work."""
 
+import json
 import re
 import shlex
 
@@ -38,3 +39,20 @@ def test_the_bare_program_shows_where_to_start(run):
 def test_the_first_steps_run(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert [run(*args).exit_code for args in examples_in(run().stdout)] == [0] * 4
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_takes_json(name):
+    assert any("--json" in each.opts for each in program.get_command(None, name).params)
+
+
+def test_draw_export_and_host_print_one_json_value(run, tmp_path):
+    def printed(*args, **typed):
+        return json.loads(run(*args, "--json", **typed).stdout)
+
+    page, paths = str(tmp_path / "tree.html"), run("export", "mastermind").stdout
+    assert printed("draw", "mastermind", "-o", page) == {"output": page}
+    assert printed("export", "mastermind") == {"format": "paths", "text": paths}
+    game = printed("host", "mastermind", "--secret", "1123", input="1123\n")
+    assert (game["won"], game["turns"]) == (True, [{"guess": "1123", "reply": "X"}])
+    assert game["review"][0]["cost"] == 0

@@ -2,7 +2,8 @@
 
 import click
 
-from treebuild.cli.output import remark
+from treebuild.cli.options import json_option
+from treebuild.cli.output import remark, say_json
 from treebuild.files import check_writable, shown
 from treebuild.tree.file import tree_path
 from treebuild.views.drawing import DEFAULT_ROWS, MOST_LEVELS, MOST_ROWS, draw_tree
@@ -29,8 +30,16 @@ from treebuild.views.drawing import DEFAULT_ROWS, MOST_LEVELS, MOST_ROWS, draw_t
     help="Draw only this many guesses deep.",
 )
 @click.option("--seed", type=int, metavar="N", help="Draw the same tree of a mixture every time.")
+@json_option
 def command(
-    source: str, output: str, worst: bool, after: str, rows: int, levels: int, seed: int | None
+    source: str,
+    output: str,
+    worst: bool,
+    after: str,
+    rows: int,
+    levels: int,
+    seed: int | None,
+    as_json: bool,
 ) -> None:
     """Draw TREE as a picture, or as a web page on which to play and explore it."""
     check_writable(output, [tree_path(source)])
@@ -38,3 +47,5 @@ def command(
         source, output, worst=worst, after=after, rows=rows, levels=levels, seed=seed, remark=remark
     )
     remark(f"Wrote {shown(output)}.")
+    if as_json:
+        say_json({"output": output})

@@ -1,5 +1,8 @@
 """`treebuild host`: hide a secret and score a person's guesses."""
 
+import sys
+from contextlib import nullcontext, redirect_stdout
+from dataclasses import asdict
 from typing import Any
 
 import click
@@ -15,8 +18,8 @@ from treebuild.cli.dialogue import (
     say_secrets,
     secrets_left,
 )
-from treebuild.cli.options import game_or_tree_options, resource_options, time_option
-from treebuild.cli.output import remark, say
+from treebuild.cli.options import game_or_tree_options, json_option, resource_options, time_option
+from treebuild.cli.output import remark, say, say_json
 from treebuild.errors import InputError
 from treebuild.games.typed import parse_guesses
 from treebuild.play.host import Host, new_host
@@ -43,6 +46,7 @@ Type a guess, or:
 )
 @time_option("How long each search may take, for a hint or the review.", REVIEW_SECONDS)
 @resource_options
+@json_option
 def command(
     game: GameSource,
     seed: int | None,
@@ -51,9 +55,13 @@ def command(
     strict: bool,
     max_depth: int | None,
     review: bool,
+    as_json: bool,
     **limits: Any,
 ) -> None:
-    """Hide a secret and score your guesses, a line each."""
+    """Hide a secret and score your guesses, a line each.
+
+    With --json the dialogue goes to stderr, and the result to stdout.
+    """
     if secret is not None and (seed is not None or hardest is not None):
         raise InputError(
             "--secret names the secret, and --seed and --hardest pick one. Give one or the other."
@@ -62,6 +70,22 @@ def command(
     host = new_host(
         game, secret, seed=seed, hardest=hardest, strict=strict, max_depth=max_depth, **limits
     )
+    with redirect_stdout(sys.stderr) if as_json else nullcontext():
+        _play(host)
+    history = host.history if review else ()
+    turns = (
+        review_game(game, history, max_depth=max_depth, remark=None, **limits) if history else ()
+    )
+    if as_json:
+        played = [turn._asdict() for turn in host.history]
+        result = {"secret": host.secret, "won": host.won, "turns": played}
+        say_json(result | {"review": list(map(asdict, turns))})
+    elif history:
+        say("")
+        say_review(host.game, turns)
+
+
+def _play(host: Host) -> None:
     remark(f"The secret is one of {len(host.possible):,}. Type a guess, 'hint' or 'help'.")
     try:
         Hosting(host).converse()
@@ -70,11 +94,6 @@ def command(
             say(f"You found '{host.secret}' in {counted(len(host.history), 'guess', 'guesses')}.")
         else:
             say(f"{'No guess is left. ' * host.over}The secret was '{host.secret}'.")
-    if review and host.history:
-        say("")
-        say_review(
-            host.game, review_game(game, host.history, max_depth=max_depth, remark=None, **limits)
-        )
 
 
 class Hosting(Dialogue):
