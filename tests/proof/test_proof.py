@@ -68,7 +68,7 @@ def files(tmp_path_factory, run):
 
 
 def test_proofs_reach_the_plain_solvers_figures():
-    for seed in range(SEEDS):
+    for seed in [*range(SEEDS), 203, 647]:  # In those two, an endgame bars guesses.
         known = case(seed)
         total = 0 if known.total == math.inf else known.total
         assert known.check(known.proof) == (total, known.worst), seed

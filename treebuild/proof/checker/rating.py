@@ -20,6 +20,7 @@ from treebuild.proof.checker.table import ANY, BARRED, NO_CAP, GameTable
 
 # Ratings move by less than this, so one that was barred stays far above the others.
 SPREAD = BARRED // 4
+_EARLY_BITS = (1 << 63) - 2  # Bit 0 is the win, and bit 63 stands for every later reply.
 
 
 @compiled
@@ -139,7 +140,7 @@ def _bar(ratings: Array, counts: Array) -> None:
 
 @compiled
 def _tally(replies: Array, rows: Array, start: int, width: int, sizes: Array, seen: Array) -> None:
-    """Count the secrets that give each reply. Of many replies, only the first 63 are counted, all
+    """Count the secrets that give each reply. Of many replies, only the first 62 are counted, all
     together, and `seen` notes which they were. Rows go four at a time, filled up with zeros.
     """
     zeros = len(replies) - 1
@@ -161,12 +162,12 @@ def _tally(replies: Array, rows: Array, start: int, width: int, sizes: Array, se
 
 @inlined
 def _is_early(reply: int) -> bool:
-    return (reply > 0) & (reply < 64)
+    return (reply > 0) & (reply < 63)
 
 
 @inlined
 def _bit(reply: int) -> np.uint64:
-    return np.uint64(1) << np.uint64(reply) if reply < 64 else np.uint64(0)
+    return np.uint64(1) << np.uint64(min(reply, 63))
 
 
 @compiled
@@ -180,7 +181,7 @@ def _count_beyond(sizes: Array, seen: Array, room: int, beyond: Array) -> None:
             beyond[guess] += max(size[guess], kept) - kept
     size = sizes[0]
     for guess in range(len(beyond) if len(seen) else 0):
-        beyond[guess] = max(size[guess] - _count_bits(np.int64(seen[guess] >> np.uint64(1))), 0)
+        beyond[guess] = max(size[guess] - _count_bits(np.int64(seen[guess]) & _EARLY_BITS), 0)
 
 
 @inlined

@@ -294,7 +294,10 @@ def _list_short(
     narrow(search, position, 1)
     tickets, rest = as_longs(take(search, 8 * position.matrix.stride + 8)), IMPOSSIBLE
     if draft.fits:
+        # With endgames in use it would bar guesses that the checker needs claims for.
+        stride, search.endgame_stride = search.endgame_stride, 0
         count = list_fitting(search, position, tickets)
+        search.endgame_stride = stride
         rest = IMPOSSIBLE if position.upper else 0
     else:
         count = list_candidates(search, position, wanted, tickets)
