@@ -440,14 +440,15 @@ def test_a_stored_proof_of_each_version_holds(files, version):
 
 def test_verify_checks_a_quick_shipped_proof_and_names_a_slow_one(run):
     assert "yes, for the mean, and checked" in run("verify", "mastermind").stdout
-    said = run("verify", "bulls-and-cows").stdout
-    assert "on the file's word" in said
-    assert "treebuild verify bulls-and-cows --proof bulls-and-cows" in said
+    for name in ("bulls-and-cows", "jotto-common"):
+        said = run("verify", name).stdout
+        assert "on the file's word" in said
+        assert f"treebuild verify {name} --proof {name}" in said
 
 
 def test_each_shipped_proof_is_about_its_tree():
     trees = treebuild.shipped_trees()
-    assert {"mastermind", "bulls-and-cows", "jotto-easy"} <= shipped_proofs().keys()
+    assert {"mastermind", "bulls-and-cows", "jotto-common", "jotto-easy"} <= shipped_proofs().keys()
     for name in shipped_proofs().keys() & trees.keys():
         tree = treebuild.load_tree(name)
         check_subject(load_proof(name), tree.game, tree.options)

@@ -17,8 +17,8 @@ from treebuild.proof.verify import Verification, verify_tree
 from treebuild.tree.file import as_strategy, shipped_proofs
 from treebuild.tree.mixture import Mixture
 
-# The check of a larger table takes over a second.
-_QUICK_CELLS = 2_000_000
+# The check of a larger table, or of a larger proof, takes over a second.
+_QUICK_CELLS, _QUICK_BYTES = 2_000_000, 50_000
 _HOW_TO_PROVE = (
     "To check that it is optimal, write a proof with 'treebuild certify', and give that as --proof."
 )
@@ -73,7 +73,8 @@ def command(
 def _shipped_proof(source: str, game: Game) -> tuple[Path | None, str]:
     """The proof of a shipped tree if its check is quick, and else how to ask for it."""
     path = None if os.path.isfile(source) else shipped_proofs().get(source)
-    if not path or len(game.secrets) * len(game.guesses) <= _QUICK_CELLS:
+    cells = len(game.secrets) * len(game.guesses)
+    if not path or (cells <= _QUICK_CELLS and path.stat().st_size <= _QUICK_BYTES):
         return path, ""
     command = f"treebuild verify {source} --proof {source}"
     return None, f"A proof ships with this tree. To check it, run: {command}"
