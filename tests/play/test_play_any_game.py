@@ -87,7 +87,9 @@ def test_host_scores_hints_and_reviews(run, tree, path):
     typed = "".join(f"hint\nguess {guess.upper()}\n" for guess, _ in turns)
     result = run("host", path, "--secret", turns[-1].guess, "--strict", input=typed)
     for guess, reply in turns:
-        assert f"Try '{guess}' (proven best).\n{guess} {reply}\n" in result.stdout
+        assert (
+            f"Try '{guess}' (proven best, on the file's word).\n{guess} {reply}\n" in result.stdout
+        )
     assert result.stdout.endswith("In all, these choices cost 0.00 expected guesses.\n")
 
 
