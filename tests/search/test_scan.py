@@ -114,6 +114,16 @@ def test_planes_and_cells_give_the_same_optimum(seed):
     assert len(found) == 1
 
 
+@pytest.mark.parametrize("size", range(18, 66, 4))
+def test_a_glance_at_a_few_heavier_secrets_keeps_the_optimum(size):
+    matrix = Matrix(sample_game("jotto", size, (1, 1, 1, 1, 2)))
+    quick, plain = (
+        Solver(matrix, threads=1, tuning=Tuning(pruning)).solve(Task())
+        for pruning in (EVERY_RULE, EVERY_RULE & ~Pruning.GLANCE)
+    )
+    assert quick.best.total == quick.total_bound == plain.best.total
+
+
 def test_a_budget_ends_a_run_of_guesses_that_capacity_alone_refutes():
     start = start_of(load_game("jotto"), pruning=EVERY_RULE & ~Pruning.SCAN)
     [position], engine = start.positions, start.engine

@@ -37,7 +37,9 @@ def suits_one_pass(search: Search, position: Frame) -> bool:
     if search.replies >= 8 or position.turns != NO_CAP or heaviest > _HEAVIEST:
         return False
     is_small = fanout < position.size <= 3 * (fanout * fanout + fanout + 1)
-    is_uneven = heaviest * position.size != position.weight
+    # With only a few heavier secrets, as anagram classes make, the planes are quicker.
+    lightest = search.weights[position.secrets[position.size - 1]]
+    is_uneven = 3 * position.weight > 4 * lightest * position.size
     return is_small and is_uneven and scale(search, position)[0] == 1 and uses(search, _PLANES)
 
 

@@ -136,10 +136,13 @@ def _given(planes: Longs, starts: Longs, rows: int) -> Plane:
 
 
 @inline
-def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: int) -> int:
+def _sum_excess(
+    search: Search, position: Frame, rows: int, reach: int, width: int, doubled: int
+) -> int:
     """Write to `search.sums`, for each guess, its empty parts plus its excess past the second turn.
 
-    Under even weights a guess that cannot win gets 2 more, since a win saves a turn and a repeat.
+    If the first `doubled` secrets weigh twice as much as all the others, wins count too: a guess
+    gets 2 more unless it wins, and 1 more unless it wins one of those. With -1 they do not count.
     The last plane says where the cap is broken. Turns count only while their room is under `reach`.
     With a `reach` of 0 no excess does. Returns a number of parts that no guess exceeds.
     """
@@ -152,8 +155,13 @@ def _sum_excess(search: Search, position: Frame, rows: int, reach: int, width: i
     for _ in range(0, view.columns, _RUN):
         for place in range(width):
             set_plane(total, place, plane_of(0))
-        if _is_even(search, position):
+        if doubled >= 0:
             set_plane(total, 1, _given(planes, starts, rows) ^ -1)
+        if doubled > 0:
+            heavy_wins = plane_of(0)
+            for row in range(doubled):
+                heavy_wins |= get_plane(planes + starts[row], 0)
+            set_plane(total, 0, heavy_wins ^ -1)
         unplaced, full, nearly_full = plane_of(0), plane_of(-1), plane_of(-1)
         for _reply in range(replies):
             planes = planes + PLANE_WORDS
@@ -195,7 +203,7 @@ def _add_layer(
 ) -> int:
     """Add to `search.values` the excess of one layer. Under weights, no guess is taken to win."""
     rows, thickness = search.layers[2 * layer], search.layers[2 * layer + 1]
-    parts = _sum_excess(search, position, rows, reach, width)
+    parts = _sum_excess(search, position, rows, reach, width, int(_is_even(search, position)) - 1)
     values, sums, repeats = search.values, search.sums, rows - search.replies
     if _is_even(search, position):
         top, repeats = 0, repeats - 1
@@ -213,7 +221,7 @@ def _add_layer(
 @inline
 def _most_summed(search: Search, position: Frame, rows: int, reach: int) -> int:
     room = position.fanout + 1
-    most = search.replies + 2 + max(rows - room, room)
+    most = search.replies + 3 + max(rows - room, room)
     while room * position.fanout + 1 < reach and most < 1 << MOST_BITS:
         room = room * position.fanout + 1
         most += rows - room
@@ -316,7 +324,8 @@ def conclude(search: Search, position: Frame, least_value: int, parts: int) -> N
 @inline
 def _least_sum(search: Search, position: Frame, reach: int, width: int) -> tuple[int, int]:
     """The least that `_sum_excess` writes, and what it returns."""
-    parts = _sum_excess(search, position, position.size, reach, width)
+    doubled = 0 if _is_even(search, position) else position.weight - position.size
+    parts = _sum_excess(search, position, position.size, reach, width, doubled)
     sums, least_sum = search.sums, 1 << width
     for _ in range(0, position.matrix.columns, _RUN):
         # From the highest bit down, keep the lanes that have a 0 there, if any has.
@@ -331,15 +340,19 @@ def _least_sum(search: Search, position: Frame, reach: int, width: int) -> tuple
 
 @inline
 def suits_a_glance(search: Search, position: Frame) -> bool:
-    is_plain = search.guess_rule == ANY and position.turns == NO_CAP and _is_even(search, position)
-    return is_plain and suits_planes(search, position, 0)
+    """The weights are even, or but for a few that are 2 they are 1, as with pairs of anagrams."""
+    secrets, size = position.secrets, position.size
+    is_doubled = search.weights[secrets[0]] == 2 and search.weights[secrets[size - 1]] == 1
+    is_level = _is_even(search, position) or (is_doubled and 3 * position.weight <= 4 * size)
+    is_plain = search.guess_rule == ANY and position.turns == NO_CAP
+    return is_level and is_plain and suits_planes(search, position, 0)
 
 
 @kernel
 def glance_at_planes(search: Search, position: Frame) -> None:
     """Raise `lower` by the least value of a quick scan, without working out the others.
 
-    Avoided guesses count too, which only lowers the bound.
+    Avoided guesses count too, and a heavier secret's repeat only once. Both only lower the bound.
     """
     size, fanout = position.size, position.fanout
     _find_rows(search, position)
