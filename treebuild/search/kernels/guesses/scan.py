@@ -121,7 +121,8 @@ def scan(search: Search, position: Frame, limit: int, margin: int) -> None:
     Every value gives a true bound. It is the full one-ply bound if it is under `limit`, or within
     `margin` mean weights of the best. The scan ends early if it settles the position.
     """
-    if suits_one_pass(search, position):
+    # One pass leaves out what a poor guess loses, and so ranks guesses worse than it bounds them.
+    if not margin and suits_one_pass(search, position):
         scan_in_one_pass(search, position, limit)
     elif suits_planes(search, position, limit):
         scan_planes(search, position, limit)
