@@ -8,6 +8,8 @@ from treebuild.search.kernels.questions.splits import (
     any_left,
     count_verdicts,
     drop_dominated,
+    fits_cap,
+    longest_game,
     most_verdicts,
     take_cheapest,
     tighten_fanout,
@@ -53,14 +55,10 @@ def appraise(search: Search, position: Frame) -> None:
     size, chances = position.size, search.deadline - position.depth
     position.weight, position.upper = weight_of(search, position.secrets, size), IMPOSSIBLE
     position.lower = turn_cost(search, position, 0)
-    # Each question rules out a case, and none is asked twice.
-    longest = min(size - 1, search.matrix.columns)
-    if position.turns >= longest:
-        position.turns = NO_CAP
-    elif most_verdicts(position.fanout, position.turns, size) < count_verdicts(search, position):
+    if not fits_cap(search, position):
         position.lower = IMPOSSIBLE
         return
-    if 0 < chances < longest and position.weight:
+    if 0 < chances < longest_game(search, position) and position.weight:
         position.lower = _crowded_out(search, position, chances)
     elif position.turns == NO_CAP:
         position.upper, position.guess = position.lower, ANY_GUESS

@@ -5,7 +5,7 @@ from treebuild.native.layout import LANES, Ints, Longs
 from treebuild.native.vectors import bits, cell_lanes, load
 from treebuild.search.kernels.parts import group
 from treebuild.search.kernels.stack import as_longs, take, uses
-from treebuild.search.structs import Frame, Pruning, Search
+from treebuild.search.structs import NO_CAP, Frame, Pruning, Search
 
 _DOMINANCE = Pruning.DOMINANCE.value
 _ROWS_PER_LOOK = 8
@@ -145,3 +145,19 @@ def most_verdicts(fanout: int, turns: int, enough: int) -> int:
     while turns > 0 and room < enough:
         room, turns = room * max(fanout, 2), turns - 1
     return room
+
+
+@inline
+def longest_game(search: Search, position: Frame) -> int:
+    """Each question rules out a case, and none is asked twice."""
+    return min(position.size - 1, search.matrix.columns)
+
+
+@inline
+def fits_cap(search: Search, position: Frame) -> bool:
+    """Whether the turns left have room for every verdict. A cap that binds no tree is lifted."""
+    if position.turns >= longest_game(search, position):
+        position.turns = NO_CAP
+        return True
+    room = most_verdicts(position.fanout, position.turns, position.size)
+    return room >= count_verdicts(search, position)

@@ -8,9 +8,8 @@ from treebuild.search.kernels.questions.huffman import bound_after, cheapest_fir
 from treebuild.search.kernels.questions.splits import (
     any_left,
     cheapest_split,
-    count_verdicts,
     drop_dominated,
-    most_verdicts,
+    fits_cap,
     take_cheapest,
     tighten_fanout,
     useful_questions,
@@ -18,7 +17,7 @@ from treebuild.search.kernels.questions.splits import (
 )
 from treebuild.search.kernels.stack import as_longs, take
 from treebuild.search.kernels.tickets import best_of, ticket
-from treebuild.search.structs import IMPOSSIBLE, NO_CAP, Frame, Search
+from treebuild.search.structs import IMPOSSIBLE, Frame, Search
 
 # Up to this size the one-ply bound orders questions better than their information does.
 _MOST_BOUNDED = 12
@@ -39,10 +38,7 @@ def stage_of(search: Search, position: Frame) -> int:
 def appraise(search: Search, position: Frame) -> None:
     cases, size = position.secrets, position.size
     position.weight, position.upper = weight_of(search, cases, size), IMPOSSIBLE
-    # Each question rules out a case, and none is asked twice.
-    if position.turns >= min(size - 1, search.matrix.columns):
-        position.turns = NO_CAP
-    elif most_verdicts(position.fanout, position.turns, size) < count_verdicts(search, position):
+    if not fits_cap(search, position):
         position.lower = IMPOSSIBLE
         return
     if size == 2:
