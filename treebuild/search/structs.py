@@ -34,6 +34,8 @@ URGENCY_PER_TURN = 6
 RACE_RATIO = 6
 # The most rows that a scan copies aside.
 TILE_ROWS = 64
+# The sieve looks at parts of up to this size, as does a glance of the checker of proofs.
+LARGEST_SIFTED = 32
 # An endgame has a bit for each member in a word of 32, and is found among so many nearest secrets.
 LARGEST_ENDGAME, NEIGHBOURS = 31, 48
 
@@ -58,6 +60,7 @@ class Pruning(IntFlag):
     DOMINANCE = auto()
     PRICE_STEPS = auto()
     TIGHT_ROOM = auto()
+    SIEVE = auto()
 
 
 EVERY_RULE = ~Pruning(0)
@@ -119,6 +122,7 @@ class Frame(Struct):
     upper: int
     guess: int
     scanned: int  # whether `lower` has had the one-ply bound, or in a fit the endgames'
+    gained: int  # about how much of `lower` came from trying guesses
     level: int  # the search of limited width has done all the levels below this
 
 
@@ -200,10 +204,10 @@ def race_field(stages: int, guesses: int) -> int:
 def claim_of(size: int) -> int:
     """A part's claim on what the parts of a guess must gain together.
 
-    A small part is cheap to solve outright, so a claim goes by the square root of its size.
+    A small part is cheap to solve outright, so a claim goes by the cube root of its size.
     """
-    root = 7
-    while root * root < 16 * size:
+    root = 4
+    while root * root * root < 64 * size:
         root += 1
     return root
 

@@ -43,7 +43,7 @@ def solve(search: Search, position: Frame, cutoff: int) -> None:
         narrow(search, position, 1)
         tickets = as_longs(take(search, 8 * position.matrix.stride + 8))
         count = list_candidates(search, position, min(cutoff, position.upper), tickets)
-        least = tickets[count]
+        least, before = tickets[count], position.lower
         heapify(tickets, count)
         for left in range(count, 0, -1):
             best = pop(tickets, left)
@@ -54,6 +54,7 @@ def solve(search: Search, position: Frame, cutoff: int) -> None:
             total = solve_guess(search, position, guess_on(best), min(cutoff, position.upper))
             least = min(least, max(bound, total))
         position.lower = max(position.lower, min(least, position.upper))
+        position.gained += position.lower - before
         search.top, position.matrix = mark, view
     remember(search, position)
 
@@ -96,24 +97,39 @@ def _glance_at_parts(search: Search, parts: Frame, count: int, total: int, cutof
 
 
 @inline
+def sum_claims(parts: Frame, order: Longs, count: int) -> tuple[int, int]:
+    """The claims of the listed parts, and what they have gained so far."""
+    claims = gained = 0
+    for index in range(count):
+        part = parts + guess_on(order[index])
+        claims, gained = claims + _claim_of(part.size), gained + part.gained
+    return claims, gained
+
+
+@inline
+def take_share(part: Frame, lacking: int, sums: tuple[int, int]) -> tuple[int, tuple[int, int]]:
+    """What `part` must gain of `lacking`, and the sums for the parts after it.
+
+    The cost of a proof grows exponentially with what it must gain, so several small gains are
+    cheaper than a large one. What a part has gained before counts toward its share.
+    """
+    claim, (claims, gained) = _claim_of(part.size), sums
+    owed = _share_of(lacking + gained, claim, claims) - part.gained
+    return min(owed, lacking), (claims - claim, gained - part.gained)
+
+
+@inline
 def _share_out(
     search: Search, parts: Frame, order: Longs, count: int, total: int, cutoff: int
 ) -> int:
-    """Ask each part for only a share of what the total lacks of `cutoff`.
-
-    The cost of a proof grows exponentially with what it must gain, so several small gains are
-    cheaper than a large one. What a part cannot give passes to the larger ones.
-    """
-    claims = 0
+    """Ask each part for its share. What it cannot give passes to the larger ones."""
+    sums = sum_claims(parts, order, count)
     for index in range(count):
-        claims += _claim_of(rank_on(order[index])) if is_open(parts + guess_on(order[index])) else 0
-    for index in range(count):
-        part = parts + guess_on(order[index])
-        if total < cutoff and is_open(part):
-            lacking, before, claim = cutoff - total, part.lower, _claim_of(part.size)
-            solve(search, part, before + min(_share_of(lacking, claim, claims), lacking))
+        if total < cutoff:
+            part = parts + guess_on(order[index])
+            before, (owed, sums) = part.lower, take_share(part, cutoff - total, sums)
+            solve(search, part, before + owed)
             total += part.lower - before
-            claims -= claim
     return total
 
 

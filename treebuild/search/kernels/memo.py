@@ -31,8 +31,11 @@ _MEMO = Pruning.MEMO.value
 # The first word holds `lower`, then these. The second holds `upper`, then the guess.
 _SCANNED = TOTAL_BITS
 _LEVEL = _SCANNED + 1
-_WORTH = _LEVEL + 12
-_LEVEL_MASK = (1 << _WORTH - _LEVEL) - 1
+_GAINED = _LEVEL + 7
+_WORTH = _GAINED + 6
+_LEVEL_MASK = (1 << _GAINED - _LEVEL) - 1
+_GAINED_MASK = (1 << _WORTH - _GAINED) - 1
+_MOST_WORTH = (1 << 63 - _WORTH) - 1
 _GUESS_MASK = (1 << GUESS_BITS) - 1
 # The turns and the goal's salt take the bits below this.
 _STAGE = 44
@@ -61,6 +64,12 @@ def _bucket(search: Search, position: Frame) -> Longs:
 
 
 @inline
+def _coarseness(position: Frame) -> int:
+    """The low bits of `gained` that are not kept: it is counted in about a secret's weight."""
+    return int(max(bit_length(position.weight) - bit_length(position.size) - 1, 0))
+
+
+@inline
 def _merge(slot: Longs, position: Frame) -> bool:
     """If `slot` is about `position`, take in what it knows."""
     below, above = read_shared(slot), read_shared(slot + 1)
@@ -70,6 +79,8 @@ def _merge(slot: Longs, position: Frame) -> bool:
         return False
     position.lower = max(position.lower, below & IMPOSSIBLE)
     position.scanned |= below >> _SCANNED & 1
+    gained = (below >> _GAINED & _GAINED_MASK) << _coarseness(position)
+    position.gained = max(position.gained, gained)
     position.level = max(position.level, below >> _LEVEL & _LEVEL_MASK)
     if above & IMPOSSIBLE < position.upper or (position.upper == IMPOSSIBLE and not position.guess):
         position.upper, position.guess = above & IMPOSSIBLE, above >> TOTAL_BITS & _GUESS_MASK
@@ -104,7 +115,8 @@ def remember(search: Search, position: Frame) -> None:
             slot = other
     below = position.lower | position.scanned << _SCANNED
     below |= min(position.level, _LEVEL_MASK) << _LEVEL
-    below |= bit_length(position.size * position.size) << _WORTH
+    below |= min(position.gained >> _coarseness(position), _GAINED_MASK) << _GAINED
+    below |= min(bit_length(position.size * position.size), _MOST_WORTH) << _WORTH
     above = position.upper | position.guess << TOTAL_BITS
     write_shared(slot, below)
     write_shared(slot + 1, above)

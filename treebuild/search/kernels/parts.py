@@ -22,7 +22,7 @@ def is_open(position: Frame) -> bool:
 @inline
 def begin(search: Search, position: Frame) -> None:
     """From the secrets, turns, depth, fanout and hints of `position`, fill in the rest."""
-    position.scanned = position.level = position.guess = position.key_high = 0
+    position.scanned = position.gained = position.level = position.guess = position.key_high = 0
     appraise(search, position)
 
 

@@ -20,7 +20,7 @@ from treebuild.proof.writer.kernels.draft import (
     Draft,
 )
 from treebuild.search.kernels.depths import fit
-from treebuild.search.kernels.exact import solve
+from treebuild.search.kernels.exact import solve, sum_claims, take_share
 from treebuild.search.kernels.guesses.covers import outlasts
 from treebuild.search.kernels.guesses.endgames import _list_longest
 from treebuild.search.kernels.hooks import (
@@ -44,13 +44,10 @@ from treebuild.search.structs import (
     OUT_OF_BUDGET,
     Frame,
     Search,
-    claim_of,
-    share_of,
 )
 
 _CHECKED = CHECKED_RULES.value
 _ENDGAMES_TRIED = 8
-_claim_of, _share_of = inline(claim_of), inline(share_of)
 
 
 @inline
@@ -161,12 +158,12 @@ def ask_parts(
     search: Search, draft: Draft, parts: Frame, count: int, total: int, wanted: int
 ) -> int:
     """Raise the parts of a guess until it totals `wanted`, in the search's own order and shares."""
-    order, found, claims = as_longs(take(search, 8 * count)), 0, 0
+    order, found = as_longs(take(search, 8 * count)), 0
     for index in range(count):
         part = parts + index
         if is_open(part):
             order[found] = ticket(-urgency(search, part) if draft.fits else part.size, index)
-            found, claims = found + 1, claims + _claim_of(part.size)
+            found += 1
     sort(order, found)
     for place in range(found if draft.fits else 0):
         # One part that fails at a glance saves the search of all the others.
@@ -174,12 +171,12 @@ def ask_parts(
         if total < wanted and part.depth >= draft.forced_turns and not halted(search):
             try_to_refute(search, part, 0)
             total += part.lower
+    sums = sum_claims(parts, order, found)
     for step in range(found if draft.fits else 0, 2 * found):
         part = parts + guess_on(order[step % found])
         before, gain = part.lower, wanted - total
         if gain > 0 and step < found:
-            gain = min(_share_of(gain, _claim_of(part.size), claims), gain)
-            claims -= _claim_of(part.size)
+            gain, sums = take_share(part, gain, sums)
         if gain > 0 and is_open(part):
             ask(search, draft, part, min(before + gain, IMPOSSIBLE))
             total += part.lower - before

@@ -12,6 +12,7 @@ CHECKED_RULES = (
     | Pruning.VIEWS
     | Pruning.PLANES
     | Pruning.PRICE_STEPS
+    | Pruning.SIEVE
 )
 
 # A claim is about the part that a guess leaves of its parent's position, and that holds the

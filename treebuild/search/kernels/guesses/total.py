@@ -12,6 +12,7 @@ from treebuild.search.kernels.guesses.plane_scan import (
 )
 from treebuild.search.kernels.guesses.scan import scan
 from treebuild.search.kernels.guesses.shortlist import list_promising
+from treebuild.search.kernels.guesses.sieve import sift, suits_the_sieve
 from treebuild.search.kernels.hooks import narrow
 from treebuild.search.kernels.legality import is_avoided, is_avoiding
 from treebuild.search.kernels.parts import offer
@@ -173,7 +174,10 @@ def list_candidates(search: Search, position: Frame, cutoff: int, tickets: Longs
     bar_blind(search, position)
     count, rest = collect(search, position, 0, limit, tickets, position.matrix.stride)
     count = drop_symmetric(search, position, tickets, count)
-    tickets[count] = bound_from(search, position, rest)
+    least = IMPOSSIBLE
+    if count and cutoff < IMPOSSIBLE and suits_the_sieve(search, position):
+        count, least = sift(search, position, cutoff, tickets, count)
+    tickets[count] = min(least, bound_from(search, position, rest))
     return count
 
 
