@@ -25,7 +25,7 @@ from treebuild.proof.checker.positions import (
     split,
     total_of,
 )
-from treebuild.proof.checker.rating import SPREAD, rate
+from treebuild.proof.checker.rating import SPREAD, rate, rate_by_members
 from treebuild.proof.checker.replies import Array, Watch
 from treebuild.proof.checker.scratch import Scratch, new_scratch, part
 from treebuild.proof.checker.table import ANY, NO_CAP, GameTable, make_table, weight_unit
@@ -34,6 +34,7 @@ from treebuild.tree.model import Options
 
 _CLAIMS_AT_ONCE = 256
 _CHEAP_CELLS = 24_000
+_FEW_REPLIES = 8
 _NO_TICKET = (1 << 62) - 1
 
 
@@ -298,6 +299,8 @@ def _reaches(
     glanced = len(position.secrets) if table.within == depth + 1 else GLANCED
     cheap = _CHEAP_CELLS // len(table.listed) if table.verdicts is None else 0
     ticket = _NO_TICKET
+    if is_free and len(scratch.counts) <= _FEW_REPLIES and table.verdicts is None:
+        total = _raise_small_parts(table, scratch, depth, count, fanout, total, claimed)
     for step in range(2 * count):
         if total >= claimed:
             break
@@ -316,6 +319,22 @@ def _reaches(
         gain = max(bound - bounds[index], 0)
         bounds[index], total = bounds[index] + gain, total + gain
     return total >= claimed
+
+
+@pasted
+def _raise_small_parts(
+    table: GameTable, scratch: Scratch, depth: int, count: int, fanout: int, total: int, wanted: int
+) -> int:
+    """With few replies, their own secrets nearly always give what `total` lacks, and soonest."""
+    bounds = scratch.bounds[depth]
+    for low, high in ((2, 7), (7, 12), (12, 18)):
+        for index in range(count):
+            secrets = part(scratch, depth, index)
+            if total < wanted and low < len(secrets) <= high:
+                bound = rate_by_members(table, secrets, depth, fanout, scratch.counts)
+                gain = max(bound - bounds[index], 0)
+                bounds[index], total = bounds[index] + gain, total + gain
+    return total
 
 
 @inlined

@@ -29,6 +29,17 @@ def capacity(table: GameTable, secrets: Array, depth: int, fanout: int) -> int:
     return bound
 
 
+@inlined
+def capacity_with_no_win(table: GameTable, secrets: Array, depth: int, fanout: int) -> int:
+    """The same after a guess that wins on none of them, so that turns find 0, b, b², ..."""
+    turn, room, bound = 2, fanout, 0
+    for rank in range(len(secrets)):
+        if rank == room:
+            turn, room = turn + 1, (room + 1) * fanout
+        bound += table.weights[secrets[rank]] * price_of_turns(table, depth, turn)
+    return bound
+
+
 @compiled
 def has_room(needs: Array, secrets: Array, turns: int, fanout: int) -> bool:
     """Whether the capacity of `turns` can hold `secrets`, with the turns that each needs."""

@@ -8,7 +8,7 @@ are cut into layers: each step down in weight counts for the secrets before it.
 import numpy as np
 
 from treebuild.proof.checker.compiling import compiled, inlined, pasted
-from treebuild.proof.checker.floors import price_of_turns
+from treebuild.proof.checker.floors import capacity_with_no_win, price_of_turns
 from treebuild.proof.checker.positions import (
     ClaimedPosition,
     is_avoiding,
@@ -56,6 +56,26 @@ def rate(
             if len(widths):
                 widths[guess] -= 1
     return weight * price_of_turns(table, depth, 2), unit
+
+
+@inlined
+def rate_by_members(table: GameTable, secrets: Array, depth: int, fanout: int, sizes: Array) -> int:
+    """A bound for every guess, from a look at only those that win. `sizes` is left at zero."""
+    least = capacity_with_no_win(table, secrets, depth, fanout)
+    second = price_of_turns(table, depth + 1, 1)
+    third, fourth = price_of_turns(table, depth + 2, 1), price_of_turns(table, depth + 3, 1)
+    twice = weight_of(table, secrets) * price_of_turns(table, depth, 2)
+    _clear(sizes)
+    for member in secrets:
+        for guess in table.winners[table.winners_start[member] : table.winners_start[member + 1]]:
+            total = twice - table.weights[member] * second
+            for secret in secrets:
+                reply = table.replies[secret, guess]
+                rank, sizes[reply] = sizes[reply], sizes[reply] + 1
+                total += table.weights[secret] * (third * (rank > 0) + fourth * (rank > fanout))
+            _clear(sizes)
+            least = min(least, total)
+    return least
 
 
 @pasted
