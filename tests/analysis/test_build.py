@@ -166,7 +166,7 @@ def test_a_game_that_no_file_can_hold_is_refused_before_it_is_searched():
 
 def test_the_node_count_shows_any_change_to_the_search(build):
     """If the change is meant, run the benchmark and then put the new count here."""
-    assert build("mastermind", "--exact", "--threads", 1)["nodes"] == 2865
+    assert build("mastermind", "--exact", "--threads", 1)["nodes"] == 2793
 
 
 @pytest.mark.slow

@@ -124,6 +124,35 @@ def test_a_glance_at_a_few_heavier_secrets_keeps_the_optimum(size):
     assert quick.best.total == quick.total_bound == plain.best.total
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_the_sieve_keeps_the_optimum(seed):
+    """With masks of one word and of two, and with fewer and more replies than five."""
+    chance = random.Random(seed)
+    game = sample_game(
+        "jotto",
+        20 + 3 * seed,
+        chance.choice([(1,), (1, 1, 1, 2), (2, 3, 7), (0, 4, 900)]),
+        length=chance.choice([4, 5, 5, 6]),
+        guess_rule=chance.choice(["any", "any", "consistent"]),
+    )
+    task = Task(max_depth=chance.choice([None, None, 6]))
+    on, off = (
+        Solver(Matrix(game), threads=1, tuning=Tuning(pruning)).solve(task)
+        for pruning in (EVERY_RULE, ~Pruning.SIEVE)
+    )
+    assert on.impossible == off.impossible
+    assert on.impossible or on.best.total == on.total_bound == off.best.total
+
+
+def test_the_sieve_saves_scans():
+    matrix, nodes = Matrix(load_game("jotto", words=load_game("jotto").secrets[::18])), []
+    for pruning in (EVERY_RULE, ~Pruning.SIEVE):
+        steps = []
+        Solver(matrix, threads=1, tuning=Tuning(pruning)).solve(Task(), watch=steps.append)
+        nodes.append(steps[-1].nodes)
+    assert nodes[0] < 0.8 * nodes[1]
+
+
 def test_a_budget_ends_a_run_of_guesses_that_capacity_alone_refutes():
     start = start_of(load_game("jotto"), pruning=EVERY_RULE & ~Pruning.SCAN)
     [position], engine = start.positions, start.engine

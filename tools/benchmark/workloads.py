@@ -88,7 +88,7 @@ class Workload:
 
 def jotto_prefix(size: int) -> Workload:
     """The commonest `size` words; the baseline is run only where it ends within minutes."""
-    known = {50: 166, 100: 384, 150: 626, 200: 882, 250: 1147, 500: 2554, 600: 3153}
+    known = {50: 166, 100: 384, 150: 626, 200: 882, 250: 1147, 500: 2554, 600: 3153, 750: 4091}
     lists = {"SECRETS": Words("sgb-words.txt", first=size)}
     workload = Workload(f"jotto-{size}", "jotto --words SECRETS", known.get(size), lists)
     if size > 250:
