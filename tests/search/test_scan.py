@@ -9,7 +9,7 @@ from treebuild import define_game, load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.objectives import Method
-from treebuild.search.structs import EVERY_RULE, Pruning
+from treebuild.search.structs import EVERY_RULE, GUESS_BITS, IMPOSSIBLE, Pruning
 from treebuild.search.units import Unit
 from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.start import Start
@@ -124,8 +124,16 @@ def test_a_glance_at_a_few_heavier_secrets_keeps_the_optimum(size):
     assert quick.best.total == quick.total_bound == plain.best.total
 
 
+def listed_under(cutoff, engine, position):
+    engine._aim(position, Method.SOLVE)
+    frame, tickets = engine._enter(position, recalls=False), engine._space.tickets
+    frame.lower = -1  # Or the scan may settle the position, and list nothing.
+    count = engine._kernels.list_candidates(engine._search, frame, cutoff, tickets)
+    return tickets[:count] % (1 << GUESS_BITS)
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_the_sieve_keeps_the_optimum(seed):
+def test_the_sieve_keeps_each_guess_that_beats_the_cutoff(seed):
     """With masks of one word and of two, and with fewer and more replies than five."""
     chance = random.Random(seed)
     game = sample_game(
@@ -135,13 +143,14 @@ def test_the_sieve_keeps_the_optimum(seed):
         length=chance.choice([4, 5, 5, 6]),
         guess_rule=chance.choice(["any", "any", "consistent"]),
     )
-    task = Task(max_depth=chance.choice([None, None, 6]))
-    on, off = (
-        Solver(Matrix(game), threads=1, tuning=Tuning(pruning)).solve(task)
-        for pruning in (EVERY_RULE, ~Pruning.SIEVE)
-    )
-    assert on.impossible == off.impossible
-    assert on.impossible or on.best.total == on.total_bound == off.best.total
+    on, off = (start_of(game, pruning=pruning) for pruning in (EVERY_RULE, ~Pruning.SIEVE))
+    whole, problem = on.positions[0], on.encoding.problem
+    guesses = chance.sample(range(len(game.secrets)), 3)
+    parts = [whole.after(g, part) for g in guesses for part in problem.split(whole.secrets, g)]
+    for position in [whole, *(part for part in parts if len(part.secrets) > 3)]:
+        for guess in list(off.engine.candidates(position))[::2]:
+            [total] = off.engine.run(Unit(position, Method.SOLVE, (guess,))).bounds
+            assert total == IMPOSSIBLE or guess in listed_under(total + 1, on.engine, position)
 
 
 def test_the_sieve_saves_scans():

@@ -27,11 +27,14 @@ from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.frontier import trim
 from treebuild.search.improving import Polishing
+from treebuild.search.objectives import Method
 from treebuild.search.problem import Position
 from treebuild.search.structs import EVERY_RULE, NO_CAP, Pruning
+from treebuild.search.units import Unit
 from treebuild.solve.budget import Budget
 from treebuild.solve.resources import Allowance
 from treebuild.solve.solver import Solver, Tuning
+from treebuild.solve.start import Start
 from treebuild.solve.task import Goal, Task
 from treebuild.tree.model import Options, Tree
 
@@ -132,6 +135,20 @@ def test_a_search_for_a_bound_proves_it_only_if_it_is_true(seed):
         solution = new_solver(game, options).solve(task, budget)
         assert solution.finished
         assert min(cutoff, least) <= solution.total_bound <= least <= solution.best.total
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_proof_finds_the_optimum_with_no_race_before_it(seed):
+    """A race often has the best tree at once, and that hides a bound that is too high."""
+    game, options = random_case(seed)
+    options = Options(max_depth=options.max_depth)
+    if (expected := plain_optimum(game, options)) is None:
+        return
+    for pruning in (EVERY_RULE, RULE_SETS[2 + seed % len(Pruning)]):
+        solver = new_solver(game, options, pruning)
+        start = Start(Task.of(options), solver.encoding, solver.engine)
+        unit = Unit(start.capped(start.positions[0], options.max_depth), Method.SOLVE)
+        assert start.total(*solver.engine.run(unit).bounds) == expected[0]
 
 
 @pytest.mark.slow
