@@ -92,7 +92,7 @@ def jotto_prefix(size: int) -> Workload:
     lists = {"SECRETS": Words("sgb-words.txt", first=size)}
     workload = Workload(f"jotto-{size}", "jotto --words SECRETS", known.get(size), lists)
     if size > 250:
-        return replace(workload, threads=2)
+        return replace(workload, build=f"{workload.build} --memory 4GB", threads=2)
     return replace(workload, peer="jotto", peer_arguments="SECRETS any 0")
 
 

@@ -217,11 +217,19 @@ class Engine(threading.local):
     def _parts(self, position: Position, guess: int) -> list[Part]:
         parts = []
         for secrets in self.problem.split(position.secrets, guess):
-            frame, tree = self._enter(position.after(guess, secrets)), None
+            below = position.after(guess, secrets)
+            frame, tree = self._enter(below), None
             if frame.upper < IMPOSSIBLE:
                 tree = self._tree(frame, frame.guess, frame.upper == frame.lower)
-            parts.append(Part(secrets, frame.lower, tree, frame.lower - frame.gained))
+            is_open = self._method is Method.SOLVE and frame.lower < frame.upper
+            lower = frame.lower
+            parts.append(Part(secrets, lower, tree, self._one_ply(below) if is_open else lower))
         return parts
+
+    def _one_ply(self, position: Position) -> int:
+        frame = self._enter(position, recalls=False)
+        self._kernels.glance(self._search, frame, IMPOSSIBLE)
+        return int(frame.lower)
 
     def _list(self, unit: Unit) -> dict[int, int]:
         kernels, search, space, method = self._kernels, self._search, self._space, unit.method

@@ -31,7 +31,7 @@ class Part:
     secrets: Indices
     lower: int
     tree: PackedTree | None
-    one_ply: int = IMPOSSIBLE  # about what `lower` was before any guess was tried
+    one_ply: int = IMPOSSIBLE  # the bound from a scan alone, if that is known
 
 
 @dataclass
