@@ -162,6 +162,13 @@ def test_the_sieve_saves_scans():
     assert nodes[0] < 0.8 * nodes[1]
 
 
+def test_a_wide_search_for_a_fit_is_not_done_twice():
+    start = start_of(sample_game("jotto", 60))
+    unit = Unit(start.capped(start.positions[0], 4), Method.NARROW_FIT, level=20)
+    first, again = start.engine.run(unit), start.engine.run(unit)
+    assert first.tree is None and again.nodes == 0 < first.nodes
+
+
 def test_a_budget_ends_a_run_of_guesses_that_capacity_alone_refutes():
     start = start_of(load_game("jotto"), pruning=EVERY_RULE & ~Pruning.SCAN)
     [position], engine = start.positions, start.engine

@@ -33,7 +33,6 @@ _SCANNED = TOTAL_BITS
 _LEVEL = _SCANNED + 1
 _GAINED = _LEVEL + 7
 _WORTH = _GAINED + 6
-_LEVEL_MASK = (1 << _GAINED - _LEVEL) - 1
 _GAINED_MASK = (1 << _WORTH - _GAINED) - 1
 _MOST_WORTH = (1 << 63 - _WORTH) - 1
 _GUESS_MASK = (1 << GUESS_BITS) - 1
@@ -64,6 +63,12 @@ def _bucket(search: Search, position: Frame) -> Longs:
 
 
 @inline
+def _level_mask(position: Frame) -> int:
+    """A fit has no weight and so gains nothing. Its level is a width, and needs those bits too."""
+    return (1 << (_GAINED if position.weight else _WORTH) - _LEVEL) - 1
+
+
+@inline
 def _coarseness(position: Frame) -> int:
     """The low bits of `gained` that are not kept: it is counted in about a secret's weight."""
     return int(max(bit_length(position.weight) - bit_length(position.size) - 1, 0))
@@ -80,8 +85,8 @@ def _merge(slot: Longs, position: Frame) -> bool:
     position.lower = max(position.lower, below & IMPOSSIBLE)
     position.scanned |= below >> _SCANNED & 1
     gained = (below >> _GAINED & _GAINED_MASK) << _coarseness(position)
-    position.gained = max(position.gained, gained)
-    position.level = max(position.level, below >> _LEVEL & _LEVEL_MASK)
+    position.gained = max(position.gained, gained if position.weight else 0)
+    position.level = max(position.level, below >> _LEVEL & _level_mask(position))
     if above & IMPOSSIBLE < position.upper or (position.upper == IMPOSSIBLE and not position.guess):
         position.upper, position.guess = above & IMPOSSIBLE, above >> TOTAL_BITS & _GUESS_MASK
     return True
@@ -114,8 +119,9 @@ def remember(search: Search, position: Frame) -> None:
         if read_shared(other) >> _WORTH < read_shared(slot) >> _WORTH:
             slot = other
     below = position.lower | position.scanned << _SCANNED
-    below |= min(position.level, _LEVEL_MASK) << _LEVEL
-    below |= min(position.gained >> _coarseness(position), _GAINED_MASK) << _GAINED
+    below |= min(position.level, _level_mask(position)) << _LEVEL
+    gained = position.gained >> _coarseness(position) if position.weight else 0
+    below |= min(gained, _GAINED_MASK) << _GAINED
     below |= min(bit_length(position.size * position.size), _MOST_WORTH) << _WORTH
     above = position.upper | position.guess << TOTAL_BITS
     write_shared(slot, below)
