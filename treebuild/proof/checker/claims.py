@@ -34,7 +34,7 @@ from treebuild.tree.model import Options
 
 _CLAIMS_AT_ONCE = 256
 _CHEAP_CELLS = 24_000
-_FEW_REPLIES = 8
+_REPLIES_FOR_MEMBERS = 8
 _NO_TICKET = (1 << 62) - 1
 
 
@@ -299,7 +299,7 @@ def _reaches(
     glanced = len(position.secrets) if table.within == depth + 1 else GLANCED
     cheap = _CHEAP_CELLS // len(table.listed) if table.verdicts is None else 0
     ticket = _NO_TICKET
-    if is_free and len(scratch.counts) <= _FEW_REPLIES and table.verdicts is None:
+    if is_free and len(scratch.counts) <= _REPLIES_FOR_MEMBERS and table.verdicts is None:
         total = _raise_small_parts(table, scratch, depth, count, fanout, total, claimed)
     for step in range(2 * count):
         if total >= claimed:

@@ -89,14 +89,10 @@ def _least_by_members(
         while left:
             row, turns = word * LANES + lowest_bit(left), 0
             for reply in range(replies):
-                turns += capacity[
-                    _in_both(own_parts + (row * replies + reply) * words, part, words)
-                ]
-            least, heaviest = (
-                min(least, lightest * turns - weights[row]),
-                max(heaviest, weights[row]),
-            )
-            left &= left - 1
+                below = own_parts + (row * replies + reply) * words
+                turns += capacity[_in_both(below, part, words)]
+            least = min(least, lightest * turns - weights[row])
+            heaviest, left = max(heaviest, weights[row]), left & left - 1
     return least, heaviest
 
 
