@@ -134,7 +134,7 @@ def listed_under(cutoff, engine, position):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_sieve_keeps_each_guess_that_beats_the_cutoff(seed):
-    """With masks of one word and of two, and with fewer and more replies than five."""
+    """With up to 137 secrets, and with fewer and more replies than five."""
     chance = random.Random(seed)
     game = sample_game(
         "jotto",

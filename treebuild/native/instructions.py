@@ -8,7 +8,7 @@ from numba.core import types
 from treebuild.native.language import call_llvm, primitive
 from treebuild.native.layout import LANES
 from treebuild.native.library import target_machine
-from treebuild.native.vectors import Lanes, Typed
+from treebuild.native.vectors import Lanes, Typed, converter, loader
 
 _TABLE = 16
 _INT = ir.IntType(32)
@@ -22,6 +22,10 @@ def _register_bytes() -> int:
 
 
 REGISTER_BYTES = _register_bytes()
+# For work that seldom fills 64 lanes: as many shorts as one register holds.
+REGISTER_SHORTS = REGISTER_BYTES // 2
+load_register = loader(REGISTER_SHORTS)
+register_of = converter(Lanes(types.uint16, REGISTER_SHORTS))
 _SHUFFLE = {64: "llvm.x86.avx512.pshuf.b.512", 32: "llvm.x86.avx2.pshuf.b"}.get(REGISTER_BYTES)
 if binding.get_process_triple().startswith(("aarch64", "arm64")):
     _SHUFFLE = "llvm.aarch64.neon.tbl1.v16i8"

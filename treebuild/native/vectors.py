@@ -70,12 +70,12 @@ cell_lanes = converter(Lanes(CELL))
 float_lanes = converter(Lanes(types.float32))
 
 
-def _binary(build: Callable[[Any, Lanes, Any, Any], Any], result: Any = None) -> Any:
+def _binary(build: Callable[[Any, Lanes, Any, Any], Any], compares: bool = False) -> Any:
     def typer(left: Lanes, right: Any) -> Typed:
         def emit(context: Any, builder: Any, call: Any, args: Any) -> Any:
             return build(builder, left, args[0], _convert(context, builder, args[1], right, left))
 
-        return result or left, emit
+        return Lanes(types.boolean, left.count) if compares else left, emit
 
     return typer
 
@@ -93,7 +93,7 @@ def _compare(builder: Any, kind: Lanes, sign: str, a: Any, b: Any) -> Any:
 
 
 def _comparison(sign: str) -> Any:
-    return _binary(lambda builder, kind, a, b: _compare(builder, kind, sign, a, b), BOOLEANS)
+    return _binary(lambda builder, kind, a, b: _compare(builder, kind, sign, a, b), True)
 
 
 def _extreme(sign: str) -> Any:
@@ -135,17 +135,22 @@ add_capped = primitive(_saturating("uadd"))
 subtract_floored = primitive(_saturating("usub"))
 
 
-@primitive
-def load(pointer: Pointer) -> Typed:
-    kind = Lanes(pointer.element)
-    return kind, lambda context, builder, call, args: builder.load(
-        builder.bitcast(args[0], kind.llvm.as_pointer()), align=1
-    )
+def loader(count: int) -> Any:
+    def read(pointer: Pointer) -> Typed:
+        kind = Lanes(pointer.element, count)
+        return kind, lambda context, builder, call, args: builder.load(
+            builder.bitcast(args[0], kind.llvm.as_pointer()), align=1
+        )
+
+    return primitive(read)
+
+
+load = loader(LANES)
 
 
 @primitive
 def store(pointer: Pointer, value: Any) -> Typed:
-    kind = Lanes(pointer.element)
+    kind = Lanes(pointer.element, value.count if isinstance(value, Lanes) else LANES)
 
     def emit(context: Any, builder: Any, call: Any, args: Any) -> None:
         lanes = _convert(context, builder, args[1], value, kind)

@@ -174,10 +174,10 @@ def list_candidates(search: Search, position: Frame, cutoff: int, tickets: Longs
     bar_blind(search, position)
     count, rest = collect(search, position, 0, limit, tickets, position.matrix.stride)
     count = drop_symmetric(search, position, tickets, count)
-    least = IMPOSSIBLE
-    if count and cutoff < IMPOSSIBLE and suits_the_sieve(search, position):
-        count, least = sift(search, position, cutoff, tickets, count)
-    tickets[count] = min(least, bound_from(search, position, rest))
+    if cutoff < IMPOSSIBLE and suits_the_sieve(search, position, count):
+        count, least = sift(search, position, limit, tickets, count)
+        rest = min(rest, least)
+    tickets[count] = bound_from(search, position, rest)
     return count
 
 
