@@ -1,6 +1,7 @@
 """The vector scans against a plain count, on sets too large for the plain solver."""
 
 import functools
+import operator
 import random
 
 import pytest
@@ -9,7 +10,7 @@ from treebuild import define_game, load_game
 from treebuild.games.rules import WIN, Turn
 from treebuild.matrix.matrix import Matrix
 from treebuild.search.objectives import Method
-from treebuild.search.structs import EVERY_RULE, GUESS_BITS, IMPOSSIBLE, Pruning
+from treebuild.search.structs import EVERY_RULE, GUESS_BITS, IMPOSSIBLE, LARGEST_SIFTED, Pruning
 from treebuild.search.units import Unit
 from treebuild.solve.solver import Solver, Tuning
 from treebuild.solve.start import Start
@@ -125,11 +126,47 @@ def test_a_glance_at_a_few_heavier_secrets_keeps_the_optimum(size):
 
 
 def listed_under(cutoff, engine, position):
+    """The guesses that may beat `cutoff`, with their bounds, and the position's fanout."""
     engine._aim(position, Method.SOLVE)
     frame, tickets = engine._enter(position, recalls=False), engine._space.tickets
     frame.lower = -1  # Or the scan may settle the position, and list nothing.
     count = engine._kernels.list_candidates(engine._search, frame, cutoff, tickets)
-    return tickets[:count] % (1 << GUESS_BITS)
+    listed = [divmod(ticket, 1 << GUESS_BITS) for ticket in tickets[:count].tolist()]
+    bounds = {
+        guess: engine._kernels.bound_on(engine._search, frame, rank) for rank, guess in listed
+    }
+    return bounds, frame.fanout
+
+
+def plain_gain(game, part, fanout):
+    """What `part` costs over its capacity, by its own secrets or a guess that cannot win."""
+    weights = sorted(map(game.weight_of.get, part), reverse=True)
+    turns = [turn for turn in range(1, 9) for _ in range(min(fanout ** (turn - 1), len(part) + 1))]
+    winless = sum(map(operator.mul, weights, turns[1:]))
+    by_members = min(plain_bound(game, part, guess, fanout) for guess in part)
+    return min(winless, by_members) - sum(map(operator.mul, weights, turns))
+
+
+@pytest.mark.parametrize("seed", range(36))
+def test_the_sieve_gains_what_a_plain_count_does(seed):
+    """Some guesses give only two replies, so that the counts of a part overflow."""
+    chance, replies = random.Random(seed), 2 + seed % 6
+    weights = [(1,), (1, 1, 2), (4, 5, 7, 90)][seed // 6 % 3]
+    secrets = {str(n): chance.choice(weights) for n in range(chance.randint(4, 16) * replies)}
+    most = functools.cache(lambda guess: chance.choice([2, 2, replies]))
+    answer = functools.cache(lambda guess, secret: chance.randrange(most(guess)))
+    game = define_game(secrets, answer, weights=secrets)
+    start = start_of(game)
+    sifted, fanout = listed_under(IMPOSSIBLE - 1, start.engine, start.positions[0])
+    scanned, _ = listed_under(IMPOSSIBLE, start.engine, start.positions[0])
+    largest = min(1 + fanout + fanout**2, LARGEST_SIFTED)
+    assert sifted.keys() == scanned.keys() != set()
+    for guess, bound in sifted.items():
+        parts = game.rules.split(game.secrets, start.encoding.words[guess])
+        small = [part for part in parts.values() if 2 < len(part) <= largest]
+        gain = sum(plain_gain(game, part, fanout) for part in small)
+        assert 0 <= bound - scanned[guess] <= gain
+        assert bound - scanned[guess] == gain or len(weights) > 1
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -150,7 +187,7 @@ def test_the_sieve_keeps_each_guess_that_beats_the_cutoff(seed):
     for position in [whole, *(part for part in parts if len(part.secrets) > 3)]:
         for guess in list(off.engine.candidates(position))[::2]:
             [total] = off.engine.run(Unit(position, Method.SOLVE, (guess,))).bounds
-            assert total == IMPOSSIBLE or guess in listed_under(total + 1, on.engine, position)
+            assert total == IMPOSSIBLE or guess in listed_under(total + 1, on.engine, position)[0]
 
 
 def test_the_sieve_saves_scans():
