@@ -145,7 +145,8 @@ def _workbook(data: bytes, limit: int, wanted: str | None, insists: bool) -> Doc
             names = ", ".join(map(quoted, book.sheet_names[:10]))
             raise InputError(f"it has no sheet {quoted(str(wanted))}. Its sheets are {names}.")
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheet = next((s for s in map(book.get_sheet_by_name, named or shown) if s.end), None)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in named or shown)
+        sheet = next((sheet for sheet in sheets if sheet.end), None)
         if sheet is None or sheet.end is None:
             raise InputError("its sheet is empty.")
         if 2 * (sheet.end[0] + 1) * (sheet.end[1] + 1) > limit:
