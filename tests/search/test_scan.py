@@ -147,11 +147,11 @@ def plain_gain(game, part, fanout):
     return min(winless, by_members) - sum(map(operator.mul, weights, turns))
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(96))
 def test_the_sieve_gains_what_a_plain_count_does(seed):
     """Some guesses give only two replies, so that the counts of a part overflow."""
     chance, replies = random.Random(seed), 2 + seed % 6
-    weights = [(1,), (1, 1, 2), (4, 5, 7, 90)][seed // 6 % 3]
+    weights = [(1,), (1, 1, 2), (4, 7, 7, 8), (1,) * 30 + (60,)][seed // 6 % 4]
     secrets = {str(n): chance.choice(weights) for n in range(chance.randint(4, 16) * replies)}
     most = functools.cache(lambda guess: chance.choice([2, 2, replies]))
     answer = functools.cache(lambda guess, secret: chance.randrange(most(guess)))
