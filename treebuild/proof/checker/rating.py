@@ -15,7 +15,7 @@ from treebuild.proof.checker.positions import (
     weight_of,
 )
 from treebuild.proof.checker.replies import Array
-from treebuild.proof.checker.scratch import BLOCK, Scratch
+from treebuild.proof.checker.scratch import Scratch
 from treebuild.proof.checker.table import ANY, BARRED, NO_CAP, GameTable
 
 # Ratings move by less than this, so one that was barred stays far above the others.
@@ -38,8 +38,9 @@ def rate(
         return 0, 1
     weight = weight_of(table, secrets)
     unit = weight * price_of_turns(table, depth, len(secrets) + 1) // SPREAD + 1
-    for start in range(0, len(ratings) if 16 * legal >= len(ratings) else 0, BLOCK):
-        block, wide = ratings[start : start + BLOCK], widths[start : start + BLOCK]
+    step = scratch.few_sizes.shape[1]
+    for start in range(0, len(ratings) if 16 * legal >= len(ratings) else 0, step):
+        block, wide = ratings[start : start + step], widths[start : start + step]
         if len(secrets) < 256:
             _rate(
                 table, position, fanout, unit, start, block, wide, scratch.few_sizes, scratch.seen

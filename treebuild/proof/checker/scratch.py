@@ -9,7 +9,10 @@ from treebuild.proof.checker.replies import Array
 from treebuild.proof.checker.table import ANY, GameTable
 from treebuild.proof.format import MAX_GUESSES
 
-BLOCK, FEW_REPLIES = 1024, 24  # Guesses are rated a block at a time, and few replies one by one.
+FEW_REPLIES = 24  # So many are counted one by one.
+# Guesses are rated a block at a time. A count for each reply must stay in the cache, but with one
+# count for all, long runs of a row are read from memory sooner.
+_BLOCK, _LONG_BLOCK = 1024, 16384
 
 
 class Scratch(NamedTuple):
@@ -36,7 +39,8 @@ class Scratch(NamedTuple):
 
 def new_scratch(table: GameTable, replies: int) -> Scratch:
     (rows, width), depths = table.replies.shape, MAX_GUESSES + 3
-    sizes = (replies if replies <= FEW_REPLIES else 1) + 1, min(BLOCK, width)
+    counts, block = (replies, _BLOCK) if replies <= FEW_REPLIES else (1, _LONG_BLOCK)
+    sizes = counts + 1, min(block, width)
     cases = 0 if table.verdicts is None else rows
     return Scratch(
         secrets=np.empty((depths, rows), np.uint32),
@@ -51,7 +55,7 @@ def new_scratch(table: GameTable, replies: int) -> Scratch:
         fixing=np.empty(len(table.symmetries), np.uint32),
         few_sizes=np.empty(sizes, np.uint8),
         many_sizes=np.empty(sizes, np.uint16),
-        seen=np.empty(0 if replies <= FEW_REPLIES else BLOCK, np.uint64),
+        seen=np.empty(0 if replies <= FEW_REPLIES else sizes[1], np.uint64),
         verdict_weights=np.full(cases, -1, np.int64),
         leaves=np.empty(2 * cases, np.int64),
         cells=np.empty((cases, 4), np.int64),
